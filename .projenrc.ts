@@ -36,10 +36,13 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   jestOptions: {
     junitReporting: false,
     updateSnapshot: javascript.UpdateSnapshot.NEVER,
-    jestConfig: { collectCoverage: false },
+    jestConfig: { collectCoverage: false, moduleNameMapper: { [`^${NAME}$`]: '<rootDir>/src' }, modulePathIgnorePatterns: ['/dist/'] },
+    passWithNoTests: false,
   },
   // Tests are not type-checked; the jsii compile checks the source.
-  tsconfigDev: { compilerOptions: { isolatedModules: true } },
+  tsconfigDev: {
+    compilerOptions: { isolatedModules: true, noImplicitAny: false, paths: { [NAME]: ['../src'] } },
+  },
   eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples'], commandOptions: { fix: false } },
 
   release: false,
@@ -57,6 +60,17 @@ project.package.addField('exports', {
 });
 project.package.addField('files', ['lib', '.jsii', 'API.md']);
 restrictImports(project);
+project.eslint?.addOverride({
+  files: ['examples/**'],
+  // The examples import the package by its own name, as users do.
+  rules: { 'import/no-extraneous-dependencies': 'off', 'import/no-unresolved': 'off' },
+});
+new javascript.TypescriptConfig(project, {
+  fileName: 'examples/tsconfig.json',
+  extends: javascript.TypescriptConfigExtends.fromPaths(['../tsconfig.json']),
+  compilerOptions: { noEmit: true, rootDir: '..' },
+  include: ['**/*.ts'],
+});
 
 project.compileTask.reset('jsii --fail-on-warnings');
 // An install from a git URL has no lib/ without this.
@@ -74,6 +88,8 @@ for (const [suite, description] of Object.entries(suites)) {
 }
 
 project.testTask.prependSpawn(project.compileTask);
+
+project.addTask('bench:cluster', { description: 'Measure start and stop latency on a real kubelet (needs root)', exec: 'tsx test/cluster/bench.ts', receiveArgs: true });
 
 project.addTask('synth', {
   description: 'Write the YAML of the example app for a legacy and a native target',

@@ -1,0 +1,129 @@
+import { Duration } from 'cdk8s';
+import { Capability, ContainerProps, ContainerResources, EnvValue, ImagePullPolicy, Probe, VolumeMount } from 'cdk8s-plus-27';
+import { checkPort, InputError } from '../kubernetes/input-error';
+import { QuitEndpoint } from '../mesh/endpoint';
+
+/** Options for `Sidecar.cloudSqlProxy()`. */
+export interface CloudSqlProxyOptions {
+  /** The instance connection names, each as in `project:region:instance`. */
+  readonly instances: string[];
+
+  /**
+   * The loopback port for the first instance. Each further instance gets the next one.
+   *
+   * @default - the database engine's usual port
+   */
+  readonly port?: number;
+
+  /**
+   * Whether to connect to the instances' private addresses.
+   *
+   * @default false
+   */
+  readonly privateIp?: boolean;
+
+  /**
+   * Whether to log in to the database as the pod's IAM principal.
+   *
+   * @default false
+   */
+  readonly autoIamAuthn?: boolean;
+
+  /**
+   * The container's name.
+   *
+   * @default "cloud-sql-proxy"
+   */
+  readonly name?: string;
+
+  /**
+   * The image, version 2.6 or newer.
+   *
+   * @default "gcr.io/cloud-sql-connectors/cloud-sql-proxy:2.25.3"
+   */
+  readonly image?: string;
+
+  /**
+   * The port of the health checks.
+   *
+   * @default 9090
+   */
+  readonly healthPort?: number;
+
+  /**
+   * The loopback port of the quit endpoint.
+   *
+   * @default 9091
+   */
+  readonly adminPort?: number;
+
+  /**
+   * More flags.
+   *
+   * @default - none
+   */
+  readonly extraArgs?: string[];
+
+  /**
+   * Environment variables.
+   *
+   * @default - none
+   */
+  readonly envVariables?: Record<string, EnvValue>;
+
+  /**
+   * Volumes to mount, as for a credentials file.
+   *
+   * @default - none
+   */
+  readonly volumeMounts?: VolumeMount[];
+
+  /**
+   * The container's resources.
+   *
+   * @default - requests of 50m CPU and 64Mi, and a limit of 512Mi
+   */
+  readonly resources?: ContainerResources;
+}
+
+/** The `nonroot` user of the distroless image. */
+const NON_ROOT = 65532;
+
+export function cloudSqlProxy(options: CloudSqlProxyOptions): { container: ContainerProps; quitEndpoint: QuitEndpoint } {
+  const { instances } = options;
+  if (!instances?.length || instances.some((instance) => !/^[^\s:-][^\s]*:[^\s:]+:[^\s:]+$/.test(instance))) {
+    throw new InputError(`The Cloud SQL instances ${JSON.stringify(instances)} are not connection names.`, 'Give at least one, as in "project:region:instance".');
+  }
+  const healthPort = checkPort(options.healthPort ?? 9090, 'healthPort');
+  const adminPort = checkPort(options.adminPort ?? 9091, 'adminPort');
+  return {
+    quitEndpoint: { port: adminPort, path: '/quitquitquit' },
+    container: {
+      name: options.name ?? 'cloud-sql-proxy',
+      image: options.image ?? 'gcr.io/cloud-sql-connectors/cloud-sql-proxy:2.25.3',
+      imagePullPolicy: ImagePullPolicy.IF_NOT_PRESENT,
+      args: [
+        '--health-check',
+        // The kubelet probes the pod's address, and the default is loopback.
+        '--http-address=0.0.0.0',
+        `--http-port=${healthPort}`,
+        '--quitquitquit',
+        `--admin-port=${adminPort}`,
+        '--exit-zero-on-sigterm',
+        '--structured-logs',
+        ...options.port === undefined ? [] : [`--port=${checkPort(options.port, 'port')}`],
+        ...options.privateIp ? ['--private-ip'] : [],
+        ...options.autoIamAuthn ? ['--auto-iam-authn'] : [],
+        ...options.extraArgs ?? [],
+        ...instances,
+      ],
+      // The startup probe derives from this one. /readiness would take the app out of service with the database.
+      readiness: Probe.fromHttpGet('/startup', { port: healthPort, periodSeconds: Duration.seconds(2) }),
+      envVariables: options.envVariables,
+      volumeMounts: options.volumeMounts,
+      resources: options.resources,
+      // cdk8s-plus-27's enum lacks ALL.
+      securityContext: { user: NON_ROOT, group: NON_ROOT, capabilities: { drop: ['ALL' as Capability] } },
+    },
+  };
+}

@@ -1,0 +1,99 @@
+import { isIP } from 'node:net';
+import { Duration } from 'cdk8s';
+import { CpuResources, MemoryResources } from 'cdk8s-plus-27';
+import { wholeSeconds } from './seconds';
+import { checkPort, InputError } from '../kubernetes/input-error';
+import { ProxyResources, ProxySettings } from '../mesh/adapter';
+
+/** The resources of a mesh proxy. */
+export interface ProxyResourceOptions {
+  /**
+   * CPU request and limit.
+   *
+   * @default - the mesh's
+   */
+  readonly cpu?: CpuResources;
+
+  /**
+   * Memory request and limit.
+   *
+   * @default - the mesh's
+   */
+  readonly memory?: MemoryResources;
+}
+
+/** Settings for one pod's mesh proxy. One that the mesh lacks is an error. */
+export interface ProxyOptions {
+  /**
+   * How long a legacy proxy keeps carrying traffic once the pod is deleted. A native one outlasts the app by itself.
+   *
+   * @default - as long as the app and the sidecars may take to stop
+   */
+  readonly drainDuration?: Duration;
+
+  /**
+   * Whether a legacy proxy exits as soon as no connection is open. `drainDuration` is then the least that it waits.
+   *
+   * @default false
+   */
+  readonly exitOnZeroConnections?: boolean;
+
+  /**
+   * Inbound ports that bypass the proxy.
+   *
+   * @default - none
+   */
+  readonly excludeInboundPorts?: number[];
+
+  /**
+   * Destination ports that bypass the proxy.
+   *
+   * @default - none
+   */
+  readonly excludeOutboundPorts?: number[];
+
+  /**
+   * Destination address ranges that bypass the proxy, as in `10.0.0.0/8`.
+   *
+   * @default - none
+   */
+  readonly excludeOutboundCidrs?: string[];
+
+  /**
+   * The proxy's CPU and memory.
+   *
+   * @default - the mesh's
+   */
+  readonly resources?: ProxyResourceOptions;
+}
+
+/** Holds only the settings that were given. */
+export function resolveProxyOptions(options: ProxyOptions): ProxySettings {
+  const settings: ProxySettings = {
+    drainDuration: wholeSeconds(options.drainDuration, 'proxy.drainDuration'),
+    exitOnZeroConnections: options.exitOnZeroConnections,
+    excludeInboundPorts: options.excludeInboundPorts?.map((port) => checkPort(port, 'An entry of proxy.excludeInboundPorts')),
+    excludeOutboundPorts: options.excludeOutboundPorts?.map((port) => checkPort(port, 'An entry of proxy.excludeOutboundPorts')),
+    excludeOutboundCidrs: options.excludeOutboundCidrs?.map(checkCidr),
+    resources: options.resources && resolveResources(options.resources),
+  };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+}
+
+function checkCidr(cidr: string): string {
+  const [, address = '', prefix] = /^(.+)\/(\d+)$/.exec(cidr) ?? [];
+  const family = isIP(address);
+  if (family !== 0 && Number(prefix) <= (family === 4 ? 32 : 128)) return cidr;
+  throw new InputError(`"${cidr}" in proxy.excludeOutboundCidrs is not a CIDR.`, 'Write it as in "10.0.0.0/8", or "10.0.0.1/32" for one address.');
+}
+
+function resolveResources({ cpu, memory }: ProxyResourceOptions): ProxyResources {
+  const [cpuRequestMillis, cpuLimitMillis] = [cpu?.request, cpu?.limit].map((value) =>
+    value && Math.round(parseFloat(value.amount) * (value.amount.endsWith('m') ? 1 : 1000)));
+  const [memoryRequestMebibytes, memoryLimitMebibytes] = [memory?.request, memory?.limit].map((size) =>
+    size && Math.ceil(size.toKibibytes() / 1024));
+  if ((cpuRequestMillis ?? 0) > (cpuLimitMillis ?? Infinity) || (memoryRequestMebibytes ?? 0) > (memoryLimitMebibytes ?? Infinity)) {
+    throw new InputError('proxy.resources has a request above its limit, so every pod would be rejected.', 'Lower the request, or raise the limit.');
+  }
+  return { cpuRequestMillis, cpuLimitMillis, memoryRequestMebibytes, memoryLimitMebibytes };
+}

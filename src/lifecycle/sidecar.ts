@@ -1,0 +1,108 @@
+import { Duration } from 'cdk8s';
+import { ContainerProps } from 'cdk8s-plus-27';
+import { IConstruct } from 'constructs';
+import { cloudSqlProxy, CloudSqlProxyOptions } from './cloud-sql-proxy';
+import { renderContainer } from './render-container';
+import { wholeSeconds } from './seconds';
+import { InputError } from '../kubernetes/input-error';
+import { LocalEndpoint, QuitEndpoint, readEndpoint, readQuitEndpoint } from '../mesh/endpoint';
+import { DeclaredSidecar, SidecarTraits } from '../pod/intent';
+
+/** Options for a sidecar that is in the manifest. */
+export interface SidecarOptions {
+  /**
+   * How a legacy Job stops the sidecar. If the sidecar has no `command`, it must exit with code 0 after the call.
+   *
+   * @default - it gets SIGTERM, which needs its `command`
+   */
+  readonly quitEndpoint?: QuitEndpoint;
+
+  /**
+   * The sidecar's own time to stop, once the app has.
+   *
+   * @default Duration.seconds(5)
+   */
+  readonly shutdownTimeout?: Duration;
+
+  /**
+   * Whether the pod's init containers can do without the sidecar.
+   *
+   * It then starts after them in native mode, as it always does in legacy mode.
+   *
+   * @default false
+   */
+  readonly afterInitContainers?: boolean;
+}
+
+/** Options for `Sidecar.injected()`. */
+export interface InjectedSidecarOptions {
+  /** Makes the sidecar exit with code 0. */
+  readonly quitEndpoint: QuitEndpoint;
+
+  /**
+   * Answers a GET with 2xx once the app may start.
+   *
+   * @default - the app does not wait for the sidecar
+   */
+  readonly readyEndpoint?: LocalEndpoint;
+}
+
+/** A container that is ready before the app starts, outlives it, and does not keep a Job from finishing. */
+export class Sidecar {
+  /**
+   * A new container, with its volumes. It needs a name.
+   *
+   * It counts as ready when its startup probe passes, else its readiness probe, else when its first port is open.
+   * Without `resources` it requests 50m CPU and 64Mi, with a limit of 512Mi.
+   */
+  public static fromContainer(container: ContainerProps, options: SidecarOptions = {}): Sidecar {
+    return new Sidecar((scope) => ({ traits: traitsOf(container.name, options), ...renderContainer(container, scope) }));
+  }
+
+  /** A container that is already in the pod. */
+  public static fromName(name: string, options: SidecarOptions = {}): Sidecar {
+    return new Sidecar(() => ({ traits: traitsOf(name, options) }));
+  }
+
+  /**
+   * An ordinary container that a webhook adds, such as Vault Agent or Dapr. It is stopped when a Job's app ends.
+   *
+   * The kubelet does not do that on any version, so the app containers need a `command` in native mode too.
+   */
+  public static injected(name: string, options: InjectedSidecarOptions): Sidecar {
+    return new Sidecar(() => {
+      if (!options?.quitEndpoint) {
+        throw new InputError(`Injected sidecar "${name}" has no quitEndpoint, and nothing else can stop it.`, 'Turn its quit endpoint on, and name it here.');
+      }
+      const ready = options.readyEndpoint && readEndpoint(options.readyEndpoint, `The readyEndpoint of "${name}"`);
+      return { traits: { ...traitsOf(name, options), injected: true, ready } };
+    });
+  }
+
+  /** The Cloud SQL Auth Proxy, with its health check and quit endpoint on. */
+  public static cloudSqlProxy(options: CloudSqlProxyOptions): Sidecar {
+    return new Sidecar((scope) => {
+      const { container, quitEndpoint } = cloudSqlProxy(options);
+      return Sidecar.fromContainer(container, { quitEndpoint })._declare(scope);
+    });
+  }
+
+  /** @internal */
+  public readonly _declare: (scope: IConstruct) => DeclaredSidecar;
+
+  private constructor(declare: (scope: IConstruct) => DeclaredSidecar) {
+    this._declare = declare;
+  }
+}
+
+function traitsOf(name: string | undefined, options: SidecarOptions): SidecarTraits {
+  if (!name || !/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name)) {
+    throw new InputError(name ? `"${name}" cannot be the name of a sidecar.` : 'A sidecar has no name.', 'Give it a name of lower-case letters, digits and dashes.');
+  }
+  return {
+    name,
+    quit: options.quitEndpoint && readQuitEndpoint(options.quitEndpoint, `The quitEndpoint of "${name}"`),
+    shutdownTimeout: wholeSeconds(options.shutdownTimeout, `The shutdownTimeout of "${name}"`, 1),
+    afterInitContainers: options.afterInitContainers || undefined,
+  };
+}

@@ -1,0 +1,38 @@
+import { InputError } from '../kubernetes/input-error';
+import { Metadata } from '../kubernetes/pod-types';
+
+export function putLabel(pod: Metadata, key: string, value: string): void {
+  (pod.labels ??= {})[key] = value;
+}
+
+export function putAnnotation(pod: Metadata, key: string, value: string): void {
+  (pod.annotations ??= {})[key] = value;
+}
+
+export function conflict(setting: string, found: unknown, needed: unknown): InputError {
+  return new InputError(
+    `The pod sets ${setting} to ${JSON.stringify(found)}, but its lifecycle needs ${JSON.stringify(needed)}.`,
+    'Remove the setting from the pod, or change the option that contradicts it.',
+  );
+}
+
+/** Sets an annotation that the pod may already have, but only with the same value. */
+export function requireAnnotation(pod: Metadata, key: string, value: string): void {
+  const found = pod.annotations?.[key];
+  if (found !== undefined && found !== value) throw conflict(`the annotation ${key}`, found, value);
+  putAnnotation(pod, key, value);
+}
+
+/** Adds to an annotation that holds a comma-separated list. */
+export function extendListAnnotation(pod: Metadata, key: string, items: readonly (string | number)[] = []): void {
+  if (items.length === 0) return;
+  const found = (pod.annotations?.[key] ?? '').split(',').map((item) => item.trim()).filter(Boolean);
+  putAnnotation(pod, key, [...new Set([...found, ...items.map(String)])].join(','));
+}
+
+/** Reads a switch: true for one of `yes`, false for one of `no`, and undefined when it is not set. */
+export function readSwitch(key: string, value: string | undefined, yes: string[], no: string[]): boolean | undefined {
+  if (value === undefined || value === '') return undefined;
+  if (yes.includes(value) || no.includes(value)) return yes.includes(value);
+  throw new InputError(`The pod sets ${key} to "${value}", which the mesh does not recognise.`, `Use "${yes[0]}" or "${no[0]}".`);
+}

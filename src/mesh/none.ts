@@ -1,0 +1,10 @@
+import { MeshAdapter } from './adapter';
+
+export const NO_MESH: MeshAdapter = {
+  name: 'no mesh',
+  neverInjectedNamespaces: [],
+  skipsHostNetwork: false,
+  membership: () => undefined,
+  setMembership: () => {},
+  bypassInbound: () => {},
+};

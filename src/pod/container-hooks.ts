@@ -1,0 +1,49 @@
+import { isDeepStrictEqual } from 'node:util';
+import { commandFor, stepsOf } from './hooks';
+import { AddedHook, Step, Warn } from './intent';
+import { endsContainer } from './sleeps';
+import { InputError, quoted } from '../kubernetes/input-error';
+import { Container, HookPhase } from '../kubernetes/pod-types';
+
+/** One hook of one container: what the manifest has, and what the user adds after it. */
+export interface HookSteps {
+  readonly existing: Step[];
+  readonly added: Step[];
+}
+
+export function checkHookTargets(hooks: AddedHook[], containers: Container[]): void {
+  const names = containers.map(({ name }) => name);
+  const stray = hooks.find((hook) => !names.includes(hook.container));
+  if (stray) {
+    throw new InputError(
+      `A ${stray.phase} hook was added to container "${stray.container}", which is not an app or sidecar of this pod.`,
+      `Use one of ${quoted(names)}.`,
+    );
+  }
+}
+
+export function collectSteps(container: Container, phase: HookPhase, hooks: AddedHook[], startupTimeout: number, warn: Warn): HookSteps {
+  const found = stepsOf(container.lifecycle?.[phase]);
+  const added = hooks
+    .filter((hook) => hook.container === container.name && hook.phase === phase)
+    .map(({ step }) => step)
+    .filter((step) => step.kind !== 'sleep' || step.seconds > 0);
+  if (added.length === 0) return { existing: found, added };
+
+  // In a manifest that has been through here before, the added steps are already at the end.
+  const asCommands = (steps: Step[]): string[][] => steps.map((step) => commandFor(container, phase, step, startupTimeout));
+  const existing = isDeepStrictEqual(asCommands(found.slice(-added.length)), asCommands(added)) ? found.slice(0, -added.length) : found;
+  if (phase === 'preStop' && existing.some(endsContainer)) {
+    warn(`The preStop hook that container "${container.name}" already has stops its program, so the hooks added after it may never run.`);
+  }
+  return { existing, added };
+}
+
+/** Puts enough of a sleep ahead of the steps to bring the sleep that they have up to `seconds`. */
+export function topUpSleep(steps: Step[], slept: number, seconds: number): Step[] {
+  if (slept >= seconds) return steps;
+  const [first, ...rest] = steps;
+  return first?.kind === 'sleep'
+    ? [{ kind: 'sleep', seconds: first.seconds + seconds - slept }, ...rest]
+    : [{ kind: 'sleep', seconds: seconds - slept }, ...steps];
+}

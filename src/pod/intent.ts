@@ -1,0 +1,97 @@
+import { Container, HookPhase, HttpGetAction, Volume } from '../kubernetes/pod-types';
+import { KubernetesVersion } from '../kubernetes/version';
+import { Endpoint, MeshAdapter, ProxySettings, QuitCall } from '../mesh/adapter';
+
+// What the user asked for, as plain data. All times are whole seconds.
+
+export interface Target {
+  readonly version: KubernetesVersion;
+  readonly mesh: MeshAdapter;
+  readonly sidecarMode: 'AUTO' | 'NATIVE' | 'LEGACY';
+  readonly toolsImage: string;
+}
+
+/** One thing that a hook does. */
+export type Step =
+  | { readonly kind: 'sleep'; readonly seconds: number }
+  | { readonly kind: 'exec'; readonly command: string[] }
+  | { readonly kind: 'http'; readonly method: 'GET' | 'POST'; readonly action: Partial<HttpGetAction> };
+
+export interface AddedHook {
+  readonly container: string;
+  readonly phase: HookPhase;
+  readonly step: Step;
+}
+
+/** What is known of a sidecar besides its container. It is also recorded on the pod: see `record.ts`. */
+export interface SidecarTraits {
+  readonly name: string;
+  /** A webhook adds it, so it is not in the manifest. */
+  readonly injected?: boolean;
+  readonly quit?: QuitCall;
+  /** For an injected sidecar, which has no probe that we could read. */
+  readonly ready?: Endpoint;
+  readonly shutdownTimeout?: number;
+  readonly afterInitContainers?: boolean;
+}
+
+export interface DeclaredSidecar {
+  readonly traits: SidecarTraits;
+  /** Undefined when the container is already in the pod, or injected. */
+  readonly container?: Container;
+  readonly volumes?: Volume[];
+}
+
+export interface Backoff {
+  readonly enabled: boolean;
+  readonly baseDelay: number;
+  readonly maxDelay: number;
+}
+
+export interface AddedBackoff {
+  readonly backoff: Backoff;
+  /** Undefined for all app containers. */
+  readonly containers?: string[];
+}
+
+/** The times that a container's own stop command has to work with. */
+export interface StopTimes {
+  readonly delay: number;
+  readonly shutdown: number;
+}
+
+/** How one of the library's own constructs differs from a workload that came from elsewhere. */
+export interface Role {
+  /** Whether a pod that says nothing itself is in the mesh. If so, one that cannot be is an error. */
+  readonly inMesh: boolean;
+  readonly defaultPreStopDelay?: number;
+  /** For app containers that are given no other. */
+  readonly defaultBackoff?: Backoff;
+  readonly waitsForApiServer?: boolean;
+  /** Ports that clients outside the mesh connect to. */
+  readonly publicPorts?: number[];
+  /**
+   * By container: a preStop command that keeps serving for the delay and then stops the program.
+   * The container ends with it, so it runs after all other hooks.
+   */
+  readonly stopCommands?: Record<string, (times: StopTimes) => string[]>;
+  /** The longest random wait before the app starts. */
+  readonly startJitter?: number;
+}
+
+export interface Intent {
+  readonly role?: Role;
+  readonly inMesh?: boolean;
+  readonly proxy: ProxySettings;
+  readonly sidecars: DeclaredSidecar[];
+  readonly hooks: AddedHook[];
+  readonly backoffs: AddedBackoff[];
+  readonly startupTimeout?: number;
+  readonly waitForApiServer?: boolean;
+  readonly preStopDelay?: number;
+  readonly shutdownTimeout?: number;
+  readonly terminationGracePeriod?: number;
+}
+
+/** Reports something that the user should know, but that does not stop the synth. */
+export type Warn = (message: string) => void;

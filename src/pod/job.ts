@@ -1,0 +1,95 @@
+import { SidecarTraits, Warn } from './intent';
+import { Layout } from './layout';
+import { programPath } from './scripts/programs';
+import { API_SERVER, readyMarker } from './start';
+import { escapeExpansion } from '../kubernetes/containers';
+import { InputError } from '../kubernetes/input-error';
+import { Container } from '../kubernetes/pod-types';
+import { Endpoint, QuitCall, SidecarProxy } from '../mesh/adapter';
+
+// Job completion where the kubelet will not stop the sidecars: each app runs under `run-app`, and a last container
+// running `watch-job` stops the sidecars once all have ended.
+
+const DEFAULT_INJECTED_SHUTDOWN = 5;
+
+export interface JobInput {
+  readonly layout: Layout;
+  readonly restartPolicy: string;
+  readonly startupTimeout: number;
+  /** The proxy, if it is legacy. */
+  readonly proxy?: SidecarProxy;
+  /** The declared sidecars, if they are legacy. `gated` ones leave a marker once they are ready. */
+  readonly sidecars: { container: Container; traits: SidecarTraits; seconds: number; gated: boolean }[];
+  /** Whether the API server can only be reached once the proxy is up, and the app has to wait for it. */
+  readonly waitForApiServer: boolean;
+}
+
+interface Stop {
+  readonly name: string;
+  readonly seconds: number;
+  readonly quit?: QuitCall;
+}
+
+export interface JobPlan {
+  /** By container name: the words that go ahead of its own command. */
+  readonly wrappers: Map<string, string[]>;
+  /** What the watcher stops, in that order. */
+  readonly stops: Stop[];
+  /** Undefined when there is nothing for it to stop. */
+  readonly watcherCommand?: string[];
+}
+
+export function planJob(input: JobInput, warn: Warn): JobPlan | undefined {
+  const { layout, proxy, sidecars, startupTimeout } = input;
+  const stops: Stop[] = [
+    ...sidecars.map(({ traits: { name, quit }, seconds }) => ({ name, quit, seconds })).reverse(),
+    ...layout.injected.map(({ name, quit }) => ({ name, quit, seconds: DEFAULT_INJECTED_SHUTDOWN })).reverse(),
+    ...proxy?.quit ? [{ name: proxy.containerName, quit: proxy.quit, seconds: 0 }] : [],
+  ];
+  if (stops.length === 0 && !proxy) return undefined;
+
+  const url = ({ port, path }: Endpoint): string => `http://127.0.0.1:${port}${path}`;
+  const waits = [
+    ...proxy ? [proxy.containerName, 'http', url(proxy.ready)] : [],
+    ...sidecars.flatMap(({ traits: { name }, gated }) => gated ? [name, 'file', readyMarker(name)] : []),
+    ...layout.injected.flatMap(({ name, ready }) => ready ? [name, 'http', url(ready)] : []),
+    ...input.waitForApiServer ? [API_SERVER.what, ...API_SERVER.check] : [],
+  ];
+
+  const wrappers = new Map<string, string[]>();
+  for (const { name, command } of layout.apps) {
+    if (command) wrappers.set(name, words(programPath('run-app'), name, startupTimeout, ...waits, '--'));
+    else if (stops.length > 0 || input.waitForApiServer) throw missingAppCommand(name, layout);
+    else warn(`Container "${name}" has no command, so it cannot wait for the proxy itself, and would run without it if the mesh's hold timed out.`);
+  }
+  for (const { container: { name, command }, traits: { quit }, seconds } of sidecars) {
+    if (command) wrappers.set(name, words(programPath('run-sidecar'), name, quit ? seconds : 0, seconds, '--'));
+    else if (!quit) throw missingSidecarCommand(name);
+  }
+
+  const stopWords = stops.flatMap(({ name, seconds, quit }) => [name, seconds, quit?.method ?? '-', quit?.port ?? '-', quit?.path ?? '-']);
+  const appNames = layout.apps.map(({ name }) => name);
+  const watcherCommand = words(programPath('watch-job'), startupTimeout, input.restartPolicy, ...appNames, '--', ...stopWords);
+  return { wrappers, stops, watcherCommand: stops.length > 0 ? watcherCommand : undefined };
+}
+
+function words(...values: (string | number)[]): string[] {
+  return values.map((value) => escapeExpansion(String(value)));
+}
+
+function missingAppCommand(name: string, { injected }: Layout): InputError {
+  return new InputError(
+    `Container "${name}" has no command. This Job's sidecars have to be stopped from inside the pod, ` +
+    'which wraps the app\'s command, and the image\'s entrypoint is not known at synth.',
+    'Set command to the image\'s ENTRYPOINT (and args to its CMD), or ' + (injected.length > 0
+      ? 'have the webhook inject a native sidecar or none, and remove Sidecar.injected().'
+      : 'target a Kubernetes and mesh with native sidecars, which need no wrapper.'),
+  );
+}
+
+function missingSidecarCommand(name: string): InputError {
+  return new InputError(
+    `Sidecar "${name}" has no command and no quit endpoint, so nothing could stop it when this legacy Job's app ends.`,
+    'Set its command to the image\'s ENTRYPOINT (and args to its CMD), give it a quitEndpoint, or target native sidecars.',
+  );
+}
