@@ -1,9 +1,8 @@
 import { cdk8s, javascript, typescript } from 'projen';
-import { restrictImports } from './projenrc/layers';
-
-/** Every package coordinate derives from these two. */
-const REPOSITORY = 'github.com/cdk8s-lifecycle/cdk8s-lifecycle';
-const NAME = 'cdk8s-lifecycle';
+import { GO, MAVEN, NAME, NUGET, PYTHON, REPOSITORY, VERSION } from './projenrc/coordinates';
+import { defineExamples } from './projenrc/examples';
+import { configureLint, ESLINT_OPTIONS } from './projenrc/lint';
+import { defineTasks } from './projenrc/tasks';
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: NAME,
@@ -43,15 +42,24 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   tsconfigDev: {
     compilerOptions: { isolatedModules: true, noImplicitAny: false, paths: { [NAME]: ['../src'] } },
   },
-  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples'], commandOptions: { fix: false } },
+  eslintOptions: ESLINT_OPTIONS,
+
+  publishToPypi: PYTHON,
+  publishToMaven: MAVEN,
+  publishToGo: GO,
+  publishToNuget: NUGET,
 
   release: false,
   github: false,
+  clobber: false,
   depsUpgrade: false,
   sampleCode: false,
 });
 
 project.addDevDeps('jsii-rosetta@6.0.17');
+// Each package asks for a jsii runtime at least as new as jsii-pacmak, so this version must be on every registry.
+project.addDevDeps('jsii-pacmak@1.139.0');
+project.package.addVersion(VERSION);
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 project.package.addField('exports', {
@@ -59,41 +67,9 @@ project.package.addField('exports', {
   './package.json': './package.json',
 });
 project.package.addField('files', ['lib', '.jsii', 'API.md']);
-restrictImports(project);
-project.eslint?.addOverride({
-  files: ['examples/**'],
-  // The examples import the package by its own name, as users do.
-  rules: { 'import/no-extraneous-dependencies': 'off', 'import/no-unresolved': 'off' },
-});
-new javascript.TypescriptConfig(project, {
-  fileName: 'examples/tsconfig.json',
-  extends: javascript.TypescriptConfigExtends.fromPaths(['../tsconfig.json']),
-  compilerOptions: { noEmit: true, rootDir: '..' },
-  include: ['**/*.ts'],
-});
 
-project.compileTask.reset('jsii --fail-on-warnings');
-// An install from a git URL has no lib/ without this.
-project.package.setScript('prepare', 'projen compile');
-
-// Suites that need more than Node have a folder and a task of their own.
-const suites = {
-  cluster: 'Run the scenarios on real kubelets (needs root)',
-  interop: 'Run the library against Helm, client-go, Istio\'s API and the cdk8s CLI',
-  languages: 'Install each built package outside the checkout and compare its YAML',
-};
-for (const [suite, description] of Object.entries(suites)) {
-  project.jest?.addIgnorePattern(`/test/${suite}/`);
-  project.addTask(`test:${suite}`, { description, exec: `tsx test/${suite}/run.ts`, receiveArgs: true });
-}
-
-project.testTask.prependSpawn(project.compileTask);
-
-project.addTask('bench:cluster', { description: 'Measure start and stop latency on a real kubelet (needs root)', exec: 'tsx test/cluster/bench.ts', receiveArgs: true });
-
-project.addTask('synth', {
-  description: 'Write the YAML of the example app for a legacy and a native target',
-  exec: 'tsx examples/showcase/main.ts',
-});
+configureLint(project);
+defineExamples(project);
+defineTasks(project);
 
 project.synth();

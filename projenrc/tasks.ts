@@ -1,0 +1,89 @@
+import { typescript } from 'projen';
+
+type Project = typescript.TypeScriptProject;
+
+/** Suites that need more than Node. Each has a folder under `test/` with a `run.ts`, and Jest leaves it alone. */
+const SUITES = {
+  cluster: 'Run the scenarios on real kubelets (needs root)',
+  interop: 'Run the library against Helm, client-go, Istio\'s API and the cdk8s CLI',
+  languages: 'Install each built package outside the checkout and compare its YAML',
+};
+
+export function defineTasks(project: Project): void {
+  defineBuild(project);
+  defineTests(project);
+  defineBenchmarks(project);
+  project.removeTask('eject');
+}
+
+function defineBuild(project: Project): void {
+  project.compileTask.reset('jsii --fail-on-warnings');
+  project.watchTask.reset('jsii --watch');
+  // An install from a git URL has no lib/ without this.
+  project.package.setScript('prepare', 'projen compile');
+  const compile = { spawn: project.compileTask.name };
+
+  project.addTask('synth', {
+    description: 'Write the YAML of the example app for a legacy and a native target',
+    // That tsconfig resolves the package's name to src/, so nothing has to be compiled first.
+    exec: 'tsx --tsconfig examples/tsconfig.json examples/showcase/main.ts',
+  });
+
+  const docs = project.addTask('docs', {
+    description: 'Generate API.md and the pages that come from the code',
+    steps: [
+      compile,
+      { exec: 'jsii-docgen --output API.md' },
+      { exec: 'tsx projenrc/generate-checks-doc.ts' },
+      { exec: 'tsx projenrc/generate-mechanisms-doc.ts' },
+    ],
+  });
+  project.postCompileTask.reset();
+  project.postCompileTask.spawn(docs);
+  project.removeTask('docgen');
+
+  project.packageTask.description = 'Build the package of each language in dist/, or of the languages named';
+  project.packageTask.reset();
+  project.packageTask.spawn(project.compileTask);
+  project.packageTask.exec('tsx projenrc/package/run.ts', { receiveArgs: true });
+  for (const task of ['-all', ':js', ':python', ':java', ':go', ':dotnet']) project.removeTask(`package${task}`);
+
+  // projen's own compares with the npm registry.
+  project.removeTask('compat');
+  project.addTask('compat', {
+    description: 'Fail on a breaking API change since a git ref, and show what changed in the examples\' YAML',
+    exec: 'tsx projenrc/compat/run.ts',
+    receiveArgs: true,
+  });
+}
+
+function defineTests(project: Project): void {
+  const typecheck = project.addTask('typecheck', {
+    description: 'Check the types of the code that jsii does not compile',
+    steps: ['examples', 'projenrc'].map((folder) => ({ exec: `tsc --project ${folder}` })),
+  });
+  project.testTask.prependSpawn(project.compileTask);
+  project.testTask.spawn(typecheck);
+
+  for (const [suite, description] of Object.entries(SUITES)) {
+    project.jest?.addIgnorePattern(`/test/${suite}/`);
+    project.addTask(`test:${suite}`, { description, exec: `tsx test/${suite}/run.ts`, receiveArgs: true });
+  }
+}
+
+function defineBenchmarks(project: Project): void {
+  project.addTask('bench', {
+    description: 'Measure synth and load time against their limits',
+    steps: [{ spawn: project.compileTask.name }, { exec: 'tsx test/bench/run.ts', receiveArgs: true }],
+  });
+  project.addTask('bench:backoff', {
+    description: 'Measure what the backoff does to a real client-go (needs Go)',
+    exec: 'tsx test/interop/backoff-bench.ts',
+    receiveArgs: true,
+  });
+  project.addTask('bench:cluster', {
+    description: 'Measure start and stop latency on a real kubelet (needs root)',
+    exec: 'tsx test/cluster/bench.ts',
+    receiveArgs: true,
+  });
+}
