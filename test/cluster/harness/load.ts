@@ -1,0 +1,67 @@
+import { get } from 'node:http';
+import * as api from './api';
+import { Trial } from './trial';
+import { pause, until } from './wait';
+
+const REQUESTS = { atLeast: 2000, atMost: 20_000, perTick: 5, tickSeconds: 0.04 };
+
+export interface LoadResult {
+  readonly sent: number;
+  /** How many requests met each status other than 200, or each network error. */
+  readonly failures: Record<string, number>;
+}
+
+/**
+ * Replaces every pod of a Deployment while sending requests to its Service, until the old pods are gone.
+ * Each request has a connection of its own and is never retried.
+ */
+export async function rollUnderLoad(t: Trial, deployment: api.Manifest, urls: string[]): Promise<LoadResult> {
+  await until('the Service to answer', async () => await attempt(urls[0]) === 200);
+  const selector = Object.entries(deployment.spec.selector.matchLabels);
+  const pods = async () => (await t.pods()).filter(pod => selector.every(([key, value]) => pod.metadata.labels[key] === value));
+  const old = (await pods()).map(pod => pod.metadata.name);
+
+  let rolling = true;
+  const rollout = (async () => {
+    await pause(1);
+    await api.patch(deployment, { spec: { template: { metadata: { annotations: { rolled: 'true' } } } } });
+    await until('the old pods to go away', async () => !(await pods()).some(pod => old.includes(pod.metadata.name)));
+  })().finally(() => rolling = false);
+
+  const requests: Promise<number | string>[] = [];
+  const load = async () => {
+    while (rolling || requests.length < REQUESTS.atLeast) {
+      if (requests.length >= REQUESTS.atMost) {
+        throw new Error(`The rollout outlasted ${REQUESTS.atMost} requests`);
+      }
+      for (let i = 0; i < REQUESTS.perTick; i++) {
+        requests.push(attempt(urls[requests.length % urls.length]));
+      }
+      await pause(REQUESTS.tickSeconds);
+    }
+  };
+  await Promise.all([rollout, load()]);
+
+  const failures: Record<string, number> = {};
+  for (const outcome of (await Promise.all(requests)).filter(status => status !== 200)) {
+    failures[outcome] = (failures[outcome] ?? 0) + 1;
+  }
+  return { sent: requests.length, failures };
+}
+
+export function lost({ failures }: LoadResult): number {
+  return Object.values(failures).reduce((sum, count) => sum + count, 0);
+}
+
+export function summary(result: LoadResult): string {
+  return `${lost(result)} of ${result.sent} requests failed${lost(result) ? ` ${JSON.stringify(result.failures)}` : ''}`;
+}
+
+function attempt(url: string): Promise<number | string> {
+  return new Promise(resolve => {
+    const fail = (error: NodeJS.ErrnoException) => resolve(error.code ?? error.message);
+    get(url, { agent: false, signal: AbortSignal.timeout(20_000) }, response => {
+      response.on('error', fail).on('end', () => resolve(response.statusCode!)).resume();
+    }).on('error', fail);
+  });
+}

@@ -1,0 +1,24 @@
+import { buildImages, importImages } from './images';
+import { installPrograms } from './programs';
+import { rig, withCluster } from './rig';
+import { Release } from './versions';
+
+export async function prepare(releases: Release[]): Promise<void> {
+  await rig('check');
+  for (const release of releases) {
+    await rig('install', release.kubernetes);
+  }
+  await installPrograms();
+  await buildImages();
+}
+
+/**
+ * Boots a cluster and runs a TypeScript program in its namespaces, with the Kubernetes version as first argument.
+ * The program can reach pods and Services and nothing else, and it ends with the cluster.
+ */
+export function launch(release: Release, program: string, args: string[]): Promise<void> {
+  return withCluster(release.kubernetes, async () => {
+    await importImages();
+    await rig('exec', process.execPath, '--import', 'tsx', program, release.kubernetes, ...args);
+  });
+}

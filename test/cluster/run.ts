@@ -1,0 +1,30 @@
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { launch, prepare } from './rig/launch';
+import { RIG_HOME } from './rig/rig';
+import { findRelease } from './rig/versions';
+
+// npm run test:cluster -- [VERSION...] [--only REGEXP]
+async function main() {
+  const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+  const releases = (positionals.length > 0 ? positionals : ['1.25', '1.34']).map(findRelease);
+  const filter = new RegExp(values.only ?? '');
+  await prepare(releases);
+
+  for (const release of releases) {
+    console.log(`\nKubernetes ${release.kubernetes}, with stand-ins for Istio ${release.istio} and Linkerd ${release.linkerd}`);
+    const started = Date.now();
+    try {
+      await launch(release, join(__dirname, 'in-cluster', 'suite.ts'), [filter.source]);
+      console.log(`Kubernetes ${release.kubernetes} took ${Math.round((Date.now() - started) / 1000)} s.`);
+    } catch (error) {
+      console.error(`Kubernetes ${release.kubernetes} failed: ${(error as Error).message}\nThe last cluster's logs are in ${join(RIG_HOME, 'log')}.`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+main().catch(error => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

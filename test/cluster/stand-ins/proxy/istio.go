@@ -1,0 +1,73 @@
+package main
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+	"sync/atomic"
+	"time"
+)
+
+type istioSettings struct {
+	relaySettings
+	TerminationDrain, MinimumDrain duration
+	ExitOnZeroConnections          bool
+	// Up to Istio 1.25 a quit runs the whole drain first.
+	QuitDrains bool
+	// From a path on port 15020 to the http:// or tcp:// address that the pod's own probe or hook named.
+	Rewritten map[string]string
+}
+
+// A draining Istio proxy goes on relaying in both directions until it exits, and always exits 0.
+func runIstio(s istioSettings) {
+	stop := stopRequests()
+	relay := startRelay(s.relaySettings)
+	var drained atomic.Bool
+
+	health := http.NewServeMux()
+	health.HandleFunc("/healthz/ready", relay.readiness)
+	listen(15021, health)
+
+	agent := http.NewServeMux()
+	agent.Handle("/quitquitquit", localPost(func() { stop <- "quit" }))
+	agent.Handle("/drain", localPost(func() {
+		drained.Store(true)
+		relay.ready.Store(false)
+	}))
+	for path, target := range s.Rewritten {
+		agent.Handle(path, probe(target))
+	}
+	agentListener := listen(15020, agent)
+
+	reason := <-stop
+	self.Record("stop", reason)
+	agentListener.Close()
+	relay.ready.Store(false)
+	switch {
+	case drained.Load(), reason == "quit" && !s.QuitDrains:
+	case s.ExitOnZeroConnections:
+		s.MinimumDrain.sleep()
+		relay.awaitIdle(time.Second)
+	default:
+		s.TerminationDrain.sleep()
+	}
+	self.Record("exit", 0)
+}
+
+func probe(target string) http.HandlerFunc {
+	address := must(url.Parse(target))
+	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	return func(w http.ResponseWriter, _ *http.Request) {
+		status := http.StatusInternalServerError
+		if address.Scheme == "tcp" {
+			if conn, err := net.Dial("tcp", address.Host); err == nil {
+				conn.Close()
+				status = http.StatusOK
+			}
+		} else if response, err := client.Get(target); err == nil {
+			response.Body.Close()
+			status = response.StatusCode
+		}
+		w.WriteHeader(status)
+	}
+}
