@@ -1,3 +1,4 @@
+import { ProxyInspection, SettingFault } from './inspection';
 import { MinorRange } from '../kubernetes/features';
 import { Metadata } from '../kubernetes/pod-types';
 import { KubernetesVersion } from '../kubernetes/version';
@@ -37,6 +38,8 @@ export interface ProxyState {
   /** How long a legacy proxy keeps serving once the pod is deleted; the least it does with `exitOnZeroConnections`. */
   readonly drainSeconds?: number;
   readonly exitOnZeroConnections?: boolean;
+  /** The name of a drain setting that the pod has, and that `exitOnZeroConnections` replaces. */
+  readonly replacedDrain?: string;
 }
 
 /** What the plan asks of the proxy. */
@@ -66,12 +69,15 @@ export interface SidecarProxy {
   readonly howToGoNative: string;
   /** Advice, as the rest of a sentence: how an init container gets past a legacy proxy that has not started. */
   readonly howInitContainersConnect: string;
+  readonly inspection: ProxyInspection;
 
   /** The mode of a pod that is not pinned. */
   isNativeByDefault(version: KubernetesVersion): boolean;
   read(pod: Metadata): ProxyState;
   /** A legacy proxy is also made to hold back the containers after it. */
   write(pod: Metadata, request: ProxyRequest): void;
+  /** For a proxy that needs the ServiceAccount's token and brings no volume of its own for it. */
+  useTokenVolume?(pod: Metadata, volume: string): void;
 }
 
 /** What a mesh must tell us. */
@@ -90,4 +96,8 @@ export interface MeshAdapter {
   setMembership(pod: Metadata, inMesh: boolean): void;
   /** Lets clients outside the mesh reach these ports, while outbound traffic stays in it. */
   bypassInbound(pod: Metadata, ports: number[]): void;
+  /** Whether the mesh reads this label or annotation on a pod, and not on the workload that makes the pod. */
+  isPodSetting(key: string): boolean;
+  /** The pod's settings that the mesh drops or refuses, besides those over which `membership` and `proxy.read` throw. */
+  findFaults?(pod: Metadata): SettingFault[];
 }

@@ -1,5 +1,6 @@
 import { MeshAdapter, ProxySettings, SidecarProxy } from './adapter';
 import { LocalEndpoint, QuitEndpoint, readEndpoint, readQuitEndpoint } from './endpoint';
+import { PodSwitch, ProxyInspection } from './inspection';
 import { extendListAnnotation, putAnnotation, putLabel, readSwitch, requireAnnotation } from './metadata';
 import { InputError } from '../kubernetes/input-error';
 import { Metadata } from '../kubernetes/pod-types';
@@ -135,6 +136,7 @@ export interface CustomMeshDefinition {
 
 export function custom(definition: CustomMeshDefinition): MeshAdapter {
   const { name, optIn, optOut, proxy } = definition;
+  const keys = settingKeys(definition);
   return {
     name,
     neverInjectedNamespaces: definition.neverInjectedNamespaces ?? [],
@@ -160,6 +162,34 @@ export function custom(definition: CustomMeshDefinition): MeshAdapter {
       }
       extendListAnnotation(pod, proxy.excludeInboundPortsAnnotation, ports);
     },
+    isPodSetting: (key) => keys.includes(key),
+  };
+}
+
+function settingKeys({ optIn, optOut, proxy }: CustomMeshDefinition): (string | undefined)[] {
+  const maps = [optIn.labels, optIn.annotations, optOut.labels, optOut.annotations, proxy?.holdAnnotations, proxy?.quitAnnotations];
+  return [
+    ...maps.flatMap((map) => Object.keys(map ?? {})),
+    proxy?.nativeAnnotation,
+    proxy?.drainAnnotation,
+    proxy?.excludeInboundPortsAnnotation,
+    proxy?.excludeOutboundPortsAnnotation,
+    proxy?.excludeOutboundCidrsAnnotation,
+  ];
+}
+
+/** A definition says nothing of namespaces or of the install's defaults. */
+function inspection(proxy: CustomProxyDefinition): ProxyInspection {
+  const podSwitch = (annotations: Record<string, string> = {}): PodSwitch | undefined => Object.keys(annotations).length === 0 ? undefined : {
+    read: (pod) => hasMarks(pod, { annotations }) || undefined,
+    howToTurnOn: `annotate the pod with ${Object.entries(annotations).map(([key, value]) => `${key}: "${value}"`).join(' and ')}`,
+  };
+  return {
+    hold: podSwitch(proxy.holdAnnotations),
+    quitSwitch: podSwitch(proxy.quitAnnotations),
+    drain: proxy.drainAnnotation ? { howToSet: `the pod's ${proxy.drainAnnotation} annotation` } : undefined,
+    outboundExclusions: [proxy.excludeOutboundPortsAnnotation, proxy.excludeOutboundCidrsAnnotation].flatMap((key) => key ?? []),
+    isInjected: (own) => own,
   };
 }
 
@@ -197,6 +227,7 @@ function sidecarProxy(proxy: CustomProxyDefinition): SidecarProxy {
     nativeIgnoresDrain: false,
     howToGoNative: 'give the mesh\'s proxy a nativeAnnotation or nativeSidecars: true',
     howInitContainersConnect: 'exclude its destinations from the mesh',
+    inspection: inspection(proxy),
     read: (pod) => ({
       native: nativeAnnotation ? readSwitch(nativeAnnotation, pod.annotations?.[nativeAnnotation], ['true'], ['false']) : undefined,
       drainSeconds: drainAnnotation ? readDrain(pod.annotations?.[drainAnnotation]) : undefined,

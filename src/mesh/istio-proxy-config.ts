@@ -11,7 +11,7 @@ export class ProxyConfig {
   private changed = false;
 
   constructor(private readonly pod: Metadata) {
-    this.fields = parse(pod.annotations?.[PROXY_CONFIG]);
+    this.fields = parseProxyConfig(pod.annotations?.[PROXY_CONFIG]);
     const env = this.get('proxyMetadata') ?? {};
     if (!isJson(env)) throw unreadable('its proxyMetadata is not a map');
     for (const [name, value] of Object.entries(env)) {
@@ -61,15 +61,31 @@ export class ProxyConfig {
     this.set('proxyMetadata', { ...this.get('proxyMetadata') as Json | undefined, [name]: value });
   }
 
-  /** Protobuf's JSON also takes each field under its snake_case name. */
   private spelling(field: string): string {
-    const snakeCase = field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-    return snakeCase in this.fields ? snakeCase : field;
+    return snakeCase(field) in this.fields ? snakeCase(field) : field;
   }
 }
 
-function parse(annotation: string | undefined): Json {
-  if (annotation === undefined) return {};
+/** Protobuf's JSON also takes each field under this name. */
+export function snakeCase(field: string): string {
+  return field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+}
+
+export function parseProxyConfig(annotation: string | undefined): Json {
+  return annotation === undefined ? {} : parseOurOwn(annotation) ?? parseYaml(annotation);
+}
+
+/** Spares the checks the YAML parser for what `save()` wrote. */
+function parseOurOwn(annotation: string): Json | undefined {
+  try {
+    const value: unknown = JSON.parse(annotation);
+    return isJson(value) && JSON.stringify(value) === annotation ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function parseYaml(annotation: string): Json {
   // Loaded here because most apps never need it, and it takes longer to load than this whole library.
   // eslint-disable-next-line @typescript-eslint/no-require-imports
   const yaml: typeof import('yaml') = require('yaml');

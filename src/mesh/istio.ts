@@ -1,5 +1,7 @@
 import { MeshAdapter, ProxyRequest, ProxyResources, ProxyState, SidecarProxy } from './adapter';
 import { readGoDuration } from './go-duration';
+import { ProxyInspection, SettingFault, wrongField } from './inspection';
+import { proxyConfigFaults } from './istio-config-faults';
 import { PROXY_CONFIG, ProxyConfig } from './istio-proxy-config';
 import { conflict, extendListAnnotation, putAnnotation, putLabel, readSwitch, requireAnnotation } from './metadata';
 import { parseMinor, ReleaseLine } from './release';
@@ -33,7 +35,15 @@ export interface IstioOptions {
 const RELEASES: ReleaseLine = { mesh: 'Istio', major: 1, oldestMinor: 16, examples: '"1.28" or "1.28.3"' };
 
 /** The minor release that brought each behaviour. */
-const SINCE = { nativeSidecars: 19, startupProbe: 20, drainInPreStop: 21, nativeAnnotation: 24, instantQuit: 26, nativeByDefault: 27 };
+const SINCE = {
+  nativeSidecars: 19,
+  startupProbe: 20,
+  drainInPreStop: 21,
+  nativeAnnotation: 24,
+  hookRewriting: 25,
+  instantQuit: 26,
+  nativeByDefault: 27,
+};
 
 /** The kubelets for which `ENABLE_NATIVE_SIDECARS=auto` chooses native. */
 const AUTO_NATIVE_KUBERNETES: MinorRange = [33, Infinity];
@@ -60,6 +70,9 @@ const SUPPORTED_KUBERNETES: Record<number, MinorRange> = {
 const INJECT = 'sidecar.istio.io/inject';
 const REVISION = 'istio.io/rev';
 const NATIVE = 'sidecar.istio.io/nativeSidecar';
+const NAMESPACE_INJECTION = 'istio-injection';
+const HOLD = 'holdApplicationUntilProxyStarts';
+const DRAIN = 'terminationDrainDuration';
 const EXIT_ON_ZERO = 'EXIT_ON_ZERO_ACTIVE_CONNECTIONS';
 const MINIMUM_DRAIN = 'MINIMUM_DRAIN_DURATION';
 
@@ -89,6 +102,8 @@ export function istio(options: IstioOptions): MeshAdapter {
     },
     // The empty list is the setting: it captures no inbound port.
     bypassInbound: (pod) => requireAnnotation(pod, 'traffic.sidecar.istio.io/includeInboundPorts', ''),
+    isPodSetting,
+    findFaults,
   };
 }
 
@@ -96,6 +111,44 @@ function membership(pod: Metadata): boolean | undefined {
   // The annotation of the same name is deprecated, and loses to the label.
   const value = pod.labels?.[INJECT] ?? pod.annotations?.[INJECT];
   return readSwitch(INJECT, value, ['true', 'y', 'yes', 'on'], ['false', 'n', 'no', 'off']) ?? (pod.labels?.[REVISION] ? true : undefined);
+}
+
+function isPodSetting(key: string): boolean {
+  return /^(?:(?:[a-z.]+\.)?sidecar|proxy|inject)\.istio\.io\//.test(key);
+}
+
+function findFaults(pod: Metadata): SettingFault[] {
+  const faults = [...proxyConfigFaults(pod), ...wrongField(pod, 'annotations', (key) => isPodSetting(key) && key !== INJECT)];
+  // Istio's release notes give this name, which its code never reads.
+  const misnamed = 'sidecar.istio.io/native-side';
+  if (pod.annotations?.[misnamed] !== undefined) faults.push({ problem: `Istio does not read the annotation ${misnamed}.`, fix: `Use ${NATIVE}.` });
+  return faults;
+}
+
+function inspection(minor: number): ProxyInspection {
+  return {
+    hold: {
+      read: (pod) => new ProxyConfig(pod).get(HOLD) as boolean | undefined,
+      howToTurnOn: `set ${HOLD}: true in the pod's ${PROXY_CONFIG} annotation`,
+    },
+    drain: { defaultSeconds: 5, howToSet: `${DRAIN} in the pod's ${PROXY_CONFIG} annotation` },
+    closedToKubelet: [{ port: 15020, path: '/drain' }, { port: 15000 }],
+    setupContainers: ['istio-init', 'istio-validation'],
+    uid: 1337,
+    outboundExclusions: ['excludeOutboundPorts', 'excludeOutboundIPRanges'].map((name) => `traffic.sidecar.istio.io/${name}`),
+    tools: {
+      waits: /\bpilot-agent wait\b|\b(?:scuttle|envoy-preflight)\b|:15000\/(?:ready|server_info)\b|:15020\/healthz\/ready\b/,
+      quits: /\b(?:scuttle|envoy-preflight)\b|:15000\/quitquitquit\b|\bpilot-agent request\b.*quitquitquit/,
+    },
+    isInjected: (own, pod, namespace) => {
+      const { [NAMESPACE_INJECTION]: label, [REVISION]: revision } = namespace?.labels ?? {};
+      if (own === false || (label !== undefined && label !== 'enabled')) return false;
+      if (label !== undefined || revision !== undefined) return true;
+      // The webhook selects by labels, so the annotation alone cannot opt in from a namespace that has none.
+      return namespace && pod.labels?.[INJECT] === undefined && !pod.labels?.[REVISION] ? undefined : own;
+    },
+    rewritesTcpHooks: (pod) => minor >= SINCE.hookRewriting && pod.annotations?.['sidecar.istio.io/rewriteAppHTTPProbers'] !== 'false',
+  };
 }
 
 function sidecarProxy(minor: number, nativeSidecars: boolean | undefined): SidecarProxy {
@@ -112,6 +165,7 @@ function sidecarProxy(minor: number, nativeSidecars: boolean | undefined): Sidec
     howToGoNative: `use Istio 1.${SINCE.nativeAnnotation} or newer` +
       (minor >= SINCE.nativeSidecars ? ', or set ENABLE_NATIVE_SIDECARS on istiod and pass nativeSidecars: true to Mesh.istio()' : ''),
     howInitContainersConnect: 'run it as UID 1337, or list its destinations in proxy.excludeOutboundPorts or proxy.excludeOutboundCidrs',
+    inspection: inspection(minor),
     read: (pod) => ({ ...readDrain(pod), native: pinnable ? readSwitch(NATIVE, pod.annotations?.[NATIVE], ['true'], ['false']) : undefined }),
     write: (pod, request) => {
       if (pinnable) putAnnotation(pod, NATIVE, String(request.native));
@@ -130,18 +184,18 @@ function readDrain(pod: Metadata): ProxyState {
   const exitOnZeroConnections = config.getEnv(EXIT_ON_ZERO) === 'true';
   const drainSeconds = exitOnZeroConnections
     ? readGoDuration(config.getEnv(MINIMUM_DRAIN), `${MINIMUM_DRAIN} in ${PROXY_CONFIG}`)
-    : config.getSeconds('terminationDrainDuration');
-  return { exitOnZeroConnections, drainSeconds };
+    : config.getSeconds(DRAIN);
+  return { exitOnZeroConnections, drainSeconds, replacedDrain: exitOnZeroConnections && config.get(DRAIN) !== undefined ? DRAIN : undefined };
 }
 
 function writeConfig(pod: Metadata, { drainSeconds, settings }: ProxyRequest, hold: boolean): void {
   const config = new ProxyConfig(pod);
-  if (hold) config.require('holdApplicationUntilProxyStarts', true);
+  if (hold) config.require(HOLD, true);
   if (settings.exitOnZeroConnections !== undefined) config.requireEnv(EXIT_ON_ZERO, String(settings.exitOnZeroConnections));
   if (drainSeconds !== undefined) {
     // Counting connections replaces terminationDrainDuration, and has a minimum of its own.
     if (config.getEnv(EXIT_ON_ZERO) === 'true') config.requireEnv(MINIMUM_DRAIN, `${drainSeconds}s`);
-    else config.require('terminationDrainDuration', `${drainSeconds}s`);
+    else config.require(DRAIN, `${drainSeconds}s`);
   }
   config.save();
 }

@@ -1,5 +1,6 @@
 import { MeshAdapter } from './adapter';
 import { readGoDuration } from './go-duration';
+import { ProxyInspection } from './inspection';
 import { extendListAnnotation, putAnnotation, putLabel, readSwitch, requireAnnotation } from './metadata';
 import { parseMinor, ReleaseLine } from './release';
 import { hasFeature } from '../kubernetes/features';
@@ -22,11 +23,14 @@ export interface KumaOptions {
 const RELEASES: ReleaseLine = { mesh: 'Kuma', major: 2, oldestMinor: 4, examples: '"2.14" or "2.14.3"' };
 
 /** The minor release that brought each behaviour. */
-const SINCE = { nativeSidecars: 7, excludedAddresses: 9, nativeByDefault: 14, readinessPort: 14 };
+const SINCE = { nativeSidecars: 7, excludedAddresses: 9, namespaceLabel: 11, nativeByDefault: 14, readinessPort: 14 };
 
 const INJECT = 'kuma.io/sidecar-injection';
 const WAIT = 'kuma.io/wait-for-dataplane-ready';
 const DRAIN = 'kuma.io/sidecar-drain-time';
+const GATEWAY = 'kuma.io/gateway';
+const EXCLUDE_PORTS = 'traffic.kuma.io/exclude-outbound-ports';
+const EXCLUDE_ADDRESSES = 'traffic.kuma.io/exclude-outbound-ips';
 
 const ON = ['enabled', 'true', 'yes'];
 const OFF = ['disabled', 'false', 'no'];
@@ -47,26 +51,44 @@ export function kuma(options: KumaOptions): MeshAdapter {
       putLabel(pod, INJECT, value);
       if (pod.annotations?.[INJECT] !== undefined) putAnnotation(pod, INJECT, value);
     },
-    bypassInbound: (pod) => turnOn(pod, 'kuma.io/gateway', 'enabled'),
+    bypassInbound: (pod) => turnOn(pod, GATEWAY, 'enabled'),
+    isPodSetting: (key) => [INJECT, WAIT, DRAIN, GATEWAY].includes(key) || key.startsWith('traffic.kuma.io/'),
     proxy: {
       containerName: 'kuma-sidecar',
       // Envoy's admin port answers until it moves to a Unix socket.
       ready: { port: minor >= SINCE.readinessPort ? 9902 : 9901, path: '/ready' },
       quitWaitsOutDrain: false,
       pinnable: false,
+      useTokenVolume: (pod, volume) => requireAnnotation(pod, 'kuma.io/service-account-token-volume', volume),
       isNativeByDefault: (version) => installIsNative && hasFeature(version, 'nativeSidecars'),
       settings: ['drainDuration', 'excludeInboundPorts', 'excludeOutboundPorts', ...minor >= SINCE.excludedAddresses ? ['excludeOutboundCidrs' as const] : []],
       nativeIgnoresDrain: false,
       howToGoNative: `install Kuma 2.${SINCE.nativeSidecars} or newer with experimental.sidecarContainers and pass nativeSidecars: true to Mesh.kuma()`,
       howInitContainersConnect: 'list its destinations in proxy.excludeOutboundPorts',
+      inspection: inspection(minor),
       read: (pod) => ({ drainSeconds: readGoDuration(pod.annotations?.[DRAIN], DRAIN) }),
       write: (pod, { native, drainSeconds, settings }) => {
         if (!native) turnOn(pod, WAIT, 'true');
         if (drainSeconds !== undefined) requireAnnotation(pod, DRAIN, `${drainSeconds}s`);
         extendListAnnotation(pod, 'traffic.kuma.io/exclude-inbound-ports', settings.excludeInboundPorts);
-        extendListAnnotation(pod, 'traffic.kuma.io/exclude-outbound-ports', settings.excludeOutboundPorts);
-        extendListAnnotation(pod, 'traffic.kuma.io/exclude-outbound-ips', settings.excludeOutboundCidrs);
+        extendListAnnotation(pod, EXCLUDE_PORTS, settings.excludeOutboundPorts);
+        extendListAnnotation(pod, EXCLUDE_ADDRESSES, settings.excludeOutboundCidrs);
       },
+    },
+  };
+}
+
+function inspection(minor: number): ProxyInspection {
+  const isOn = (value: string | undefined): boolean | undefined => value ? ON.includes(value) : undefined;
+  return {
+    hold: { read: (pod) => isOn(pod.annotations?.[WAIT]), howToTurnOn: `annotate the pod with ${WAIT}: "true"` },
+    drain: { defaultSeconds: 30, howToSet: `the pod's ${DRAIN} annotation` },
+    setupContainers: ['kuma-init', 'kuma-validation'],
+    outboundExclusions: [EXCLUDE_PORTS, EXCLUDE_ADDRESSES],
+    tools: { waits: /\bkuma-dp wait\b/ },
+    isInjected: (own, _pod, namespace) => {
+      const label = isOn(namespace?.labels?.[INJECT]);
+      return namespace && label === undefined && minor >= SINCE.namespaceLabel ? false : own ?? label;
     },
   };
 }

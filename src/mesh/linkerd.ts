@@ -1,4 +1,5 @@
 import { MeshAdapter, ProxyRequest, ProxyState } from './adapter';
+import { ProxyInspection, wrongField } from './inspection';
 import { extendListAnnotation, putAnnotation, readSwitch, requireAnnotation } from './metadata';
 import { parseMinor, ReleaseLine, unknownVersion } from './release';
 import { MinorRange } from '../kubernetes/features';
@@ -30,13 +31,15 @@ const VERSIONS: { minor: number; edge: Edge; kubernetes?: MinorRange }[] = [
 ];
 
 /** The edge release that brought each behaviour. */
-const SINCE = { nativeSidecars: 23_11_04, nativeByDefault: 26_05_02 };
+const SINCE = { nativeSidecars: 23_11_04, shutdownSwitch: 24_06_02, nativeByDefault: 26_05_02 };
 
 const INJECT = 'linkerd.io/inject';
 const AWAIT = 'config.linkerd.io/proxy-await';
 const ADMIN_SHUTDOWN = 'config.linkerd.io/proxy-admin-shutdown';
 const WAIT_BEFORE_EXIT = 'config.alpha.linkerd.io/proxy-wait-before-exit-seconds';
 const SKIP_INBOUND = 'config.linkerd.io/skip-inbound-ports';
+const SKIP_OUTBOUND = 'config.linkerd.io/skip-outbound-ports';
+const SKIP_SUBNETS = 'config.linkerd.io/skip-subnets';
 
 /** Strongest first. A stronger one wins even when inherited from the namespace, so a pod needs all three. */
 const NATIVE = ['config', 'config.beta', 'config.alpha'].map((prefix) => `${prefix}.linkerd.io/proxy-enable-native-sidecar`);
@@ -55,6 +58,8 @@ export function linkerd(options: LinkerdOptions): MeshAdapter {
       if (!inMesh || pod.annotations?.[INJECT] !== 'ingress') putAnnotation(pod, INJECT, inMesh ? 'enabled' : 'disabled');
     },
     bypassInbound: (pod, ports) => extendListAnnotation(pod, SKIP_INBOUND, ports),
+    isPodSetting,
+    findFaults: (pod) => wrongField(pod, 'annotations', isPodSetting),
     proxy: {
       containerName: 'linkerd-proxy',
       ready: { port: 4191, path: '/ready' },
@@ -66,12 +71,43 @@ export function linkerd(options: LinkerdOptions): MeshAdapter {
       nativeIgnoresDrain: true,
       howToGoNative: 'use Linkerd 2.15 or newer',
       howInitContainersConnect: 'run it as UID 2102, or list its destinations in proxy.excludeOutboundPorts or proxy.excludeOutboundCidrs',
+      inspection: inspection(edge),
       read: (pod) => read(pod, pinnable),
       write: (pod, request) => {
         if (pinnable) NATIVE.forEach((key) => requireAnnotation(pod, key, String(request.native)));
         write(pod, request);
       },
     },
+  };
+}
+
+function isPodSetting(key: string): boolean {
+  return key === INJECT || /^config(?:\.alpha|\.beta)?\.linkerd\.io\//.test(key);
+}
+
+function inspection(edge: Edge): ProxyInspection {
+  // Linkerd ignores any other value.
+  const isEnabled = (value: string | undefined): boolean | undefined => value === 'enabled' || value === 'disabled' ? value === 'enabled' : undefined;
+  const awaitAndShutdown = /\blinkerd-await(?:\s+\S+)*?\s+(?:--shutdown|-S)\b/;
+  return {
+    hold: { read: (pod) => isEnabled(pod.annotations?.[AWAIT]) ?? true, howToTurnOn: `annotate the pod with ${AWAIT}: enabled` },
+    quitSwitch: edge < SINCE.shutdownSwitch ? undefined : {
+      read: (pod) => isEnabled(pod.annotations?.[ADMIN_SHUTDOWN]),
+      howToTurnOn: `annotate the pod with ${ADMIN_SHUTDOWN}: enabled`,
+    },
+    drain: { defaultSeconds: 0, howToSet: `the pod's ${WAIT_BEFORE_EXIT} annotation` },
+    setupContainers: ['linkerd-init', 'linkerd-network-validator'],
+    uid: 2102,
+    outboundExclusions: [SKIP_OUTBOUND, SKIP_SUBNETS],
+    tools: { waits: /\blinkerd-await\b/, quits: awaitAndShutdown, quitsOnFailure: awaitAndShutdown },
+    isInjected: (own, _pod, namespace) => {
+      const value = namespace?.annotations?.[INJECT];
+      return own ?? (value ? value === 'enabled' || value === 'ingress' : undefined);
+    },
+    inherit: (pod, namespace) => ({
+      ...pod,
+      annotations: { ...Object.fromEntries(Object.entries(namespace.annotations ?? {}).filter(([key]) => isPodSetting(key))), ...pod.annotations },
+    }),
   };
 }
 
@@ -108,8 +144,8 @@ function write(pod: Metadata, { drainSeconds, needsQuit, settings }: ProxyReques
   // On SIGTERM the proxy refuses new requests, outbound too, so the only drain is to put the signal off.
   if (drainSeconds !== undefined) requireAnnotation(pod, WAIT_BEFORE_EXIT, String(drainSeconds));
   extendListAnnotation(pod, SKIP_INBOUND, settings.excludeInboundPorts);
-  extendListAnnotation(pod, 'config.linkerd.io/skip-outbound-ports', settings.excludeOutboundPorts);
-  extendListAnnotation(pod, 'config.linkerd.io/skip-subnets', settings.excludeOutboundCidrs);
+  extendListAnnotation(pod, SKIP_OUTBOUND, settings.excludeOutboundPorts);
+  extendListAnnotation(pod, SKIP_SUBNETS, settings.excludeOutboundCidrs);
   const { cpuRequestMillis, cpuLimitMillis, memoryRequestMebibytes, memoryLimitMebibytes } = settings.resources ?? {};
   const resources: [string, number | undefined, string][] = [
     ['cpu-request', cpuRequestMillis, 'm'],

@@ -7,4 +7,5 @@ export const NO_MESH: MeshAdapter = {
   membership: () => undefined,
   setMembership: () => {},
   bypassInbound: () => {},
+  isPodSetting: () => false,
 };

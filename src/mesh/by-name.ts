@@ -1,0 +1,38 @@
+import { CustomMeshDefinition } from './custom';
+import { IstioOptions } from './istio';
+import { KumaOptions } from './kuma';
+import { LinkerdOptions } from './linkerd';
+import { Mesh } from './mesh';
+import { InputError, quoted } from '../kubernetes/input-error';
+import { isJson, Json } from '../kubernetes/pod-types';
+
+const FACTORIES = new Map<string, { required: string[]; optional?: string[]; create: (options: unknown) => Mesh }>([
+  ['none', { required: [], create: () => Mesh.none() }],
+  ['istio', { required: ['version'], optional: ['revision', 'nativeSidecars'], create: (options) => Mesh.istio(options as IstioOptions) }],
+  ['istioAmbient', { required: [], create: () => Mesh.istioAmbient() }],
+  ['linkerd', { required: ['version'], create: (options) => Mesh.linkerd(options as LinkerdOptions) }],
+  ['kuma', { required: ['version'], optional: ['nativeSidecars'], create: (options) => Mesh.kuma(options as KumaOptions) }],
+  ['custom', {
+    required: ['name', 'optIn', 'optOut'],
+    optional: ['neverInjectedNamespaces', 'proxy'],
+    create: (options) => Mesh.custom(options as CustomMeshDefinition),
+  }],
+]);
+
+/** A mesh from a configuration file: the name of a factory of `Mesh`, and its argument, which no compiler has checked. */
+export function meshByName(name: string, options: Json): Mesh {
+  const factory = FACTORIES.get(name);
+  if (!factory) throw new InputError(`mesh is ${JSON.stringify(name) ?? 'missing'}.`, `Use one of ${quoted([...FACTORIES.keys()])}.`);
+  const { required, optional = [] } = factory;
+  const known = [...required, ...optional];
+  if (!isJson(options) || required.some((key) => (options[key] ?? undefined) === undefined) || Object.keys(options).some((key) => !known.includes(key))) {
+    throw new InputError(
+      `meshOptions is ${JSON.stringify(options)}, which does not suit the mesh "${name}".`,
+      known.length === 0 ? 'Remove it.' : `Give it ${quoted(required)}${optional.length > 0 ? `, and at most ${quoted(optional)} besides` : ''}.`,
+    );
+  }
+  if (typeof (options.nativeSidecars ?? false) !== 'boolean') {
+    throw new InputError(`meshOptions.nativeSidecars is ${JSON.stringify(options.nativeSidecars)}.`, 'Write true or false, without quotes.');
+  }
+  return factory.create(options);
+}
