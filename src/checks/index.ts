@@ -1,1 +1,4 @@
-export {};
+export { type Finding, Severity } from './finding';
+export { LifecycleChecks, type LifecycleChecksOptions, type LifecycleChecksProps } from './lifecycle-checks';
+export { LifecycleChecksPlugin, type LifecycleChecksPluginProps } from './plugin';
+export type { SuppressOptions } from './suppression';

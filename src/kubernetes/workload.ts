@@ -81,7 +81,7 @@ export function withPodTemplate(object: Json, pod: PodTemplate): Json {
   return withValueAt(object, path, path.length > 0 ? template : { ...object, ...template });
 }
 
-function templatePath(kind: string): string[] {
+export function templatePath(kind: string): string[] {
   return KINDS.get(kind)?.path ?? [];
 }
 

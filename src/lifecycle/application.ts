@@ -12,7 +12,7 @@ const applications = new WeakMap<IConstruct, Application[]>();
 const MOST_LISTED = 30;
 
 /**
- * One call of `PodLifecycle.apply()`.
+ * One call of `PodLifecycle.apply()`, or of another method that covers the workloads in a scope.
  *
  * cdk8s has no aspects, but it validates before it renders, and that is when workloads added later are taken in.
  */
@@ -24,11 +24,15 @@ export class Application {
     }
   }
 
-  /** @param take is called for each matching workload, any number of times. */
+  /**
+   * @param take is called for each matching workload, any number of times.
+   * @param caller the method, for errors.
+   */
   constructor(
     private readonly scope: IConstruct,
     private readonly selector: WorkloadSelector,
     private readonly take: (workload: FoundWorkload) => void,
+    private readonly caller: string = 'PodLifecycle.apply()',
   ) {
     applications.set(scope, [...applications.get(scope) ?? [], this]);
     validateAtSynth(scope, () => {
@@ -56,7 +60,7 @@ export class Application {
     const workloads = this.objects().flatMap(workloadsIn);
     if (workloads.length === 0) {
       return new InputError(
-        `PodLifecycle.apply() matches nothing: the scope has no workload, only ${list(this.objects().map(({ kind, name }) => `${kind}/${name}`)) || 'empty constructs'}.`,
+        `${this.caller} matches nothing: the scope has no workload, only ${list(this.objects().map(({ kind, name }) => `${kind}/${name}`)) || 'empty constructs'}.`,
         `Apply it to a scope with one of ${WORKLOAD_KINDS.join(', ')}.`,
       );
     }
@@ -64,7 +68,7 @@ export class Application {
     const described = workloads.map(({ kind, name, labelOf }) =>
       `${kind}/${name}${keys.map((key) => ` (${key}=${labelOf(key) ?? '<none>'})`).join('')}`);
     return new InputError(
-      `The selector ${JSON.stringify(this.selector)} of PodLifecycle.apply() matches nothing. The scope has ${list(described)}.`,
+      `The selector ${JSON.stringify(this.selector)} of ${this.caller} matches nothing. The scope has ${list(described)}.`,
       'Correct the selector.',
     );
   }

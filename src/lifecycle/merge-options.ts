@@ -28,12 +28,12 @@ export function mergeOptions(all: PodLifecycleApplyOptions[], scope: IConstruct)
   };
 }
 
-export function mergeTargets(all: PodLifecycleApplyOptions[], scope: IConstruct): ClusterTarget {
+export function mergeTargets(all: PodLifecycleApplyOptions[], scope: IConstruct, fallback?: ClusterTarget): ClusterTarget {
   const [first, ...others] = all.flatMap(({ target }) => target ?? []);
   if (others.some((other) => !isDeepStrictEqual(other._identity, first._identity))) {
     throw new InputError('The workload is given conflicting values for target.', 'Set it in one place.');
   }
-  return first ?? ClusterTarget._nearest(scope);
+  return first ?? fallback ?? ClusterTarget._nearest(scope);
 }
 
 function agreed<T>(option: string, values: (T | undefined)[], unit: string = ''): T | undefined {

@@ -125,12 +125,12 @@ export class PodLifecycle {
   }
 
   /**
-   * The target from the options or the scope.
+   * The target from the options, else `fallback`, else the scope's.
    *
    * @internal
    */
-  public _target(): ClusterTarget {
-    return mergeTargets(this.orderedOptions(), this.object);
+  public _target(fallback?: ClusterTarget): ClusterTarget {
+    return mergeTargets(this.orderedOptions(), this.object, fallback);
   }
 
   /** @internal */

@@ -24,7 +24,7 @@ export function decideMembership(workload: Workload, intent: Intent, { mesh }: T
   return { inMesh, declare: !obstacle && (wanted || own !== false) };
 }
 
-function findObstacle({ pod, namespace }: Workload, mesh: MeshAdapter): InputError | undefined {
+export function findObstacle({ pod, namespace }: Workload, mesh: MeshAdapter): InputError | undefined {
   if (pod.spec.hostNetwork && mesh.skipsHostNetwork) {
     return new InputError(`${mesh.name} skips pods with hostNetwork, so this one would not be in the mesh.`, 'Set inMesh: false, or remove hostNetwork.');
   }

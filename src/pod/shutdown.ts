@@ -9,10 +9,10 @@ import { Container } from '../kubernetes/pod-types';
 import { Workload } from '../kubernetes/workload';
 import { ProxyState, SidecarProxy } from '../mesh/adapter';
 
-const DEFAULT_DELAYS: Record<string, number> = { Deployment: 5, StatefulSet: 5 };
+export const DEFAULT_DELAYS: Record<string, number> = { Deployment: 5, StatefulSet: 5 };
 
 /** cdk8s-plus and most charts write Kubernetes' default out, so it says nothing of what the user wants. */
-const KUBERNETES_GRACE_PERIOD = 30;
+export const KUBERNETES_GRACE_PERIOD = 30;
 
 /** How far past the delay a drain goes where it must be short. */
 const SHORT_DRAIN = 5;

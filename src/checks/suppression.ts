@@ -1,0 +1,46 @@
+import { JsonPatch } from 'cdk8s';
+import { metadataOf } from './surroundings';
+import { Json } from '../kubernetes/pod-types';
+import { templatePath, valueAt } from '../kubernetes/workload';
+import { FoundWorkload } from '../lifecycle/find-workloads';
+import { originalJson } from '../lifecycle/intercept';
+import { WorkloadSelector } from '../lifecycle/options';
+
+/** Options for `LifecycleChecks.suppress()`. */
+export interface SuppressOptions {
+  /** The rule, as in `no-pre-stop-delay`. */
+  readonly ruleId: string;
+
+  /** Why the finding does not hold here. It is written to the manifest. */
+  readonly reason: string;
+
+  /**
+   * The workloads that it is for.
+   *
+   * @default - all in the scope
+   */
+  readonly selector?: WorkloadSelector;
+}
+
+/** The annotation whose value is the reason. Users keep it in their manifests, so its form never changes. */
+export function suppressionKey(ruleId: string): string {
+  return `cdk8s-lifecycle/suppress.${ruleId}`;
+}
+
+/** The reason on the workload or its pod template, which is all that some charts let a user annotate. It may be blank. */
+export function suppressionReason(workload: Json, ruleId: string): string | undefined {
+  const places = [workload, valueAt(workload, templatePath(String(workload.kind)))];
+  const reasons = places.flatMap((place) => metadataOf(place).annotations?.[suppressionKey(ruleId)]?.trim() ?? []);
+  return reasons.find(Boolean) ?? reasons[0];
+}
+
+/** Annotates the workload rather than its pods, which would be replaced. */
+export function annotate({ object, path }: FoundWorkload, { ruleId, reason }: SuppressOptions): void {
+  const key = suppressionKey(ruleId);
+  if (path.length === 0) return object.metadata.addAnnotation(key, reason);
+
+  const metadata = valueAt(originalJson(object), [...path, 'metadata']) as Json | undefined;
+  const annotations = metadata?.annotations as Json | undefined;
+  if (annotations?.[key]) return;
+  object.addJsonPatch(JsonPatch.add(`/${path.join('/')}/metadata`, { ...metadata, annotations: { ...annotations, [key]: reason } }));
+}
