@@ -75,6 +75,12 @@ export interface Role {
    * The container ends with it, so it runs after all other hooks.
    */
   readonly stopCommands?: Record<string, (times: StopTimes) => string[]>;
+  /** By container: arguments that tell the program how long it has to stop. */
+  readonly stopArguments?: Record<string, (times: StopTimes) => string[]>;
+  /** Containers that wait for another app container, and so would never be ready as sidecars. */
+  readonly neverSidecars?: string[];
+  /** The volume with the ServiceAccount's token, in a pod that does not have it mounted everywhere. */
+  readonly tokenVolume?: string;
   /** The longest random wait before the app starts. */
   readonly startJitter?: number;
 }

@@ -53,6 +53,7 @@ export function planPod(workload: Workload, stated: Intent, target: Target): Pla
 
   const layout = layOut(spec, intent.sidecars, target.mesh.proxy?.containerName);
   const sidecars = layout.sidecars.map(({ container }) => container);
+  checkSidecarsCanStart(intent, sidecars);
   checkHookTargets(intent.hooks, [...layout.apps, ...sidecars]);
   if (!mode.native) checkInitContainersInLegacyMode(layout, spec.initContainers?.filter(isNativeSidecar) ?? [], warn);
   warnOfLimits(workload, layout, legacyProxy, warn);
@@ -86,6 +87,13 @@ function checkRestartPolicy({ kind, isJob, pod: { spec: { restartPolicy } } }: W
       `The restartPolicy of this ${kind} is ${restartPolicy ?? 'unset, which means Always'}, and the API server rejects that.`,
       'Set it to Never or OnFailure.',
     );
+  }
+}
+
+function checkSidecarsCanStart({ role }: Intent, sidecars: Container[]): void {
+  const stuck = sidecars.find(({ name }) => role?.neverSidecars?.includes(name));
+  if (stuck) {
+    throw new InputError(`Container "${stuck.name}" waits for the app, so as a sidecar ahead of it the pod would never start.`, 'Remove it from sidecars.');
   }
 }
 

@@ -34,6 +34,7 @@ function renderMetadata({ workload, target, intent, membership, proxy, mode, lay
   const { metadata } = workload.pod;
   if (membership.declare) target.mesh.setMembership(metadata, membership.inMesh);
   if (membership.inMesh && intent.role?.publicPorts) target.mesh.bypassInbound(metadata, intent.role.publicPorts);
+  if (intent.role?.tokenVolume) proxy?.useTokenVolume?.(metadata, intent.role.tokenVolume);
   proxy?.write(metadata, {
     native: mode.proxyNative,
     drainSeconds: shutdown.writeDrain ? shutdown.drain : undefined,
@@ -58,6 +59,9 @@ function renderContainer(container: Container, plan: Plan): void {
   };
   setHook(container, 'postStart', plan.start.postStart.get(name) ?? [], context);
   setHook(container, 'preStop', plan.shutdown.preStop.get(name) ?? [], context);
+
+  const stopArguments = plan.intent.role?.stopArguments?.[name]?.(plan.shutdown.budget) ?? [];
+  if (stopArguments.length > 0) container.args = [...container.args ?? [], ...stopArguments];
 
   const wrapper = plan.job?.wrappers.get(name);
   if (wrapper) container.command = [...wrapper, ...container.command ?? []];
