@@ -1,7 +1,10 @@
 import { Chart, Cron, Duration } from 'cdk8s';
-import { ApiResource, Probe } from 'cdk8s-plus-27';
+import { ApiResource, Ingress, IngressBackend, Probe } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
-import { BackoffConfiguredAgent, ClusterTarget, Hook, MeshAwareCronJob, MeshAwareDeployment, MeshAwareJob, Sidecar } from 'cdk8s-lifecycle';
+import {
+  BackoffConfiguredAgent, ClusterTarget, Hook, IngressController, IngressControllerWithMesh,
+  MeshAwareCronJob, MeshAwareDeployment, MeshAwareJob, Sidecar,
+} from 'cdk8s-lifecycle';
 
 /** An app with every construct. Nothing in it depends on the cluster but the target. */
 export function showcase(scope: Construct, id: string, target: ClusterTarget): Chart {
@@ -24,7 +27,19 @@ export function showcase(scope: Construct, id: string, target: ClusterTarget): C
     containers: [{ name: 'api', image: 'example/api:5.0', portNumber: 8080, readiness: Probe.fromHttpGet('/ready') }],
   });
   api.lifecycle.addPreStop('api', Hook.httpPost('/drain'));
-  api.exposeViaService();
+  const service = api.exposeViaService();
+
+  const edge = new IngressControllerWithMesh(chart, 'Edge', { controller: IngressController.kong() });
+  const route = new Ingress(chart, 'Route', { className: edge.className });
+  route.addHostRule('billing.example.com', '/', IngressBackend.fromService(service));
+  edge.routeThroughMesh(service, route);
+
+  new IngressControllerWithMesh(chart, 'Internal', {
+    controller: IngressController.traefik(),
+    watchedNamespaces: ['billing'],
+    autoscaling: { maxReplicas: 6 },
+    metrics: true,
+  });
 
   const agent = new BackoffConfiguredAgent(chart, 'Agent', {
     containers: [{ image: 'example/agent:2.0' }],

@@ -1,1 +1,7 @@
-export {};
+export type { CustomControllerOptions } from './custom';
+export { IngressController } from './ingress-controller';
+export { IngressControllerWithMesh } from './ingress-controller-with-mesh';
+export type { KongOptions } from './kong';
+export { type ControllerAutoscaling, ExternalTrafficPolicy, type IngressControllerWithMeshProps } from './props';
+export { type ControllerRule, ControllerRuleScope } from './rule';
+export type { TraefikOptions } from './traefik';

@@ -1,0 +1,225 @@
+import { ApiObject, ApiObjectMetadata, Chart, JsonPatch, Lazy, Names } from 'cdk8s';
+import {
+  Deployment, HorizontalPodAutoscaler, Metric, MetricTarget, Node, Protocol, Service, ServiceAccount, ServiceType, Topology,
+} from 'cdk8s-plus-27';
+import { Construct, IConstruct } from 'constructs';
+import { Access } from './access';
+import { checkProps, DEFAULT_REPLICAS, isValidRange } from './check-props';
+import { ControllerDefinition, ControllerPod } from './definition';
+import { addMeshRoute } from './mesh-route';
+import { addPodSettings, TOKEN_VOLUME } from './pod-settings';
+import { IngressControllerWithMeshProps } from './props';
+import { hasFeature } from '../kubernetes/features';
+import { InputError } from '../kubernetes/input-error';
+import { PodLifecycle } from '../lifecycle/pod-lifecycle';
+import { atPath, validateAtSynth } from '../lifecycle/reporting';
+import { surgeOnly } from '../workloads/mesh-aware-deployment';
+import { dropNamespace } from '../workloads/read-access';
+
+/** Cloud load balancers take longer to let go of a pod than kube-proxy does. */
+const PRE_STOP_DELAY = 15;
+
+/**
+ * A whole ingress controller install that takes no traffic before it can route it, and drops none when it stops.
+ *
+ * The controller starts once the mesh proxy is ready and the API server answers, and the proxy outlasts it.
+ * Traffic from outside bypasses the proxy, and traffic to backends goes through it.
+ *
+ * Kong needs its CRDs first: `IngressController.kong()` has the command.
+ */
+export class IngressControllerWithMesh extends Construct {
+  /** The name of the IngressClass, for an Ingress's `className`. */
+  public readonly className: string;
+
+  /** Adds sidecars and hooks, and explains the result. */
+  public readonly lifecycle: PodLifecycle;
+
+  /** The controller's pods. */
+  public readonly deployment: Deployment;
+
+  /** The public Service. It has no admin, status or metrics port. */
+  public readonly service: Service;
+
+  /** The account that the RBAC rules are bound to. */
+  public readonly serviceAccount: ServiceAccount;
+
+  /** The IngressClass. */
+  public readonly ingressClass: ApiObject;
+
+  /** Lets a drain take one pod at a time. */
+  public readonly podDisruptionBudget: ApiObject;
+
+  /** The autoscaler, with the `autoscaling` prop. */
+  public readonly autoscaler?: HorizontalPodAutoscaler;
+
+  /** The Service for metrics, with the `metrics` prop. */
+  public readonly metricsService?: Service;
+
+  private readonly definition: ControllerDefinition;
+  private readonly metadata: ApiObjectMetadata;
+
+  // The ids of the children are part of every generated name and of the selector, so they can never change.
+  constructor(scope: Construct, id: string, private readonly props: IngressControllerWithMeshProps) {
+    super(scope, id);
+    this.definition = atPath(this.node.path, () => {
+      if (props?.controller?._definition) return props.controller._definition;
+      throw new InputError('controller is not an IngressController.', 'Pass IngressController.kong(), traefik() or custom().');
+    });
+    const namespace = props.metadata?.namespace ?? Chart.of(this).namespace;
+    this.metadata = { ...props.metadata, namespace };
+    const watchedNamespaces = props.watchedNamespaces ? [...new Set([namespace ?? '', ...props.watchedNamespaces])].sort() : [];
+    // Cluster-wide names include the namespace, so that the same app can be installed in several.
+    const name = props.metadata?.name ?? Names.toDnsLabel(this);
+    this.className = props.className ?? `${name}.${namespace}`;
+
+    this.serviceAccount = new ServiceAccount(this, 'ServiceAccount', { metadata: this.metadata });
+    new Access(this, 'Access', {
+      metadata: { ...this.metadata, name: `${namespace}:${name}` },
+      accountName: this.serviceAccount.name,
+      rules: [...this.definition.rules, ...props.extraRules ?? []],
+      watchedNamespaces,
+    });
+    this.ingressClass = this.createIngressClass();
+    this.service = this.createService();
+
+    const pod = this.definition.pod({
+      scope: this,
+      className: this.className,
+      publishService: `${namespace}/${this.service.name}`,
+      watchedNamespaces,
+      metrics: props.metrics ?? false,
+    });
+    this.deployment = this.createDeployment(pod);
+    this.service.select(this.deployment);
+    this.lifecycle = PodLifecycle._forConstruct(this, ApiObject.of(this.deployment), props, () => ({
+      inMesh: true,
+      defaultPreStopDelay: PRE_STOP_DELAY,
+      waitsForApiServer: true,
+      publicPorts: this.inboundPorts(),
+      tokenVolume: pod.tokenHolder && TOKEN_VOLUME,
+      ...pod.role,
+    }));
+    this.podDisruptionBudget = this.createDisruptionBudget();
+    this.autoscaler = this.createAutoscaler();
+    this.metricsService = this.createMetricsService();
+
+    validateAtSynth(this, () => {
+      const serviceNames = [this.service, this.metricsService].flatMap((service) => service?.name ?? []);
+      checkProps(props, { namespace, serviceNames, containers: this.deployment.containers });
+      this.checkAgainstOthers();
+    });
+  }
+
+  /**
+   * Sends a backend's traffic to its Service's address, with a Host header that names the Service.
+   *
+   * Without this a controller sends to pod addresses, and the mesh applies none of the Service's routing.
+   * Both may come from any version of cdk8s-plus, or be `ApiObject`s.
+   *
+   * @param service the backend's Service.
+   * @param ingress an Ingress that routes to it. Call this once for each.
+   */
+  public routeThroughMesh(service: IConstruct, ingress: IConstruct): void {
+    addMeshRoute(this, { routing: this.definition.routing, className: this.className, service, ingress });
+  }
+
+  private createIngressClass(): ApiObject {
+    const ingressClass = new ApiObject(this, 'IngressClass', {
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'IngressClass',
+      metadata: { ...this.metadata, name: this.className },
+      spec: { controller: this.definition.controllerName },
+    });
+    if (this.props.isDefaultClass) ingressClass.metadata.addAnnotation('ingressclass.kubernetes.io/is-default-class', 'true');
+    dropNamespace(ingressClass);
+    return ingressClass;
+  }
+
+  private createService(): Service {
+    const { serviceType = ServiceType.LOAD_BALANCER, serviceAnnotations, externalTrafficPolicy } = this.props;
+    const metadata = { ...this.metadata, annotations: { ...this.metadata.annotations, ...serviceAnnotations } };
+    const service = new Service(this, 'Service', { metadata, type: serviceType, ports: this.definition.ports });
+    if (externalTrafficPolicy) ApiObject.of(service).addJsonPatch(JsonPatch.add('/spec/externalTrafficPolicy', externalTrafficPolicy));
+    return service;
+  }
+
+  private createDeployment({ containers, tokenHolder }: ControllerPod): Deployment {
+    const { podMetadata, replicas, autoscaling, tolerations = [], spread = true } = this.props;
+    const deployment = new Deployment(this, 'Deployment', {
+      metadata: this.metadata,
+      podMetadata,
+      containers,
+      replicas: autoscaling ? undefined : replicas ?? DEFAULT_REPLICAS,
+      strategy: surgeOnly(),
+      serviceAccount: this.serviceAccount,
+      automountServiceAccountToken: tokenHolder === undefined,
+    });
+    deployment.scheduling.tolerate(Node.tainted(...tolerations));
+    // Not topologySpreadConstraints: the scheduler ignores all of a pod's soft ones on nodes that have no zone label.
+    if (spread) [Topology.HOSTNAME, Topology.ZONE].forEach((topology) => deployment.scheduling.spread({ topology, weight: 100 }));
+    addPodSettings(ApiObject.of(deployment), this.props, tokenHolder);
+    return deployment;
+  }
+
+  private createDisruptionBudget(): ApiObject {
+    const evictsUnhealthy = (): boolean => atPath(this.node.path, () => hasFeature(this.lifecycle._target()._resolve().version, 'unhealthyPodEvictionPolicy'));
+    return new ApiObject(this, 'PodDisruptionBudget', {
+      apiVersion: 'policy/v1',
+      kind: 'PodDisruptionBudget',
+      metadata: this.metadata,
+      spec: {
+        // Unlike minAvailable, this lets a node be drained when there is one replica.
+        maxUnavailable: 1,
+        selector: { matchLabels: this.deployment.matchLabels },
+        unhealthyPodEvictionPolicy: Lazy.any({ produce: () => evictsUnhealthy() ? 'AlwaysAllow' : undefined }),
+      },
+    });
+  }
+
+  private createAutoscaler(): HorizontalPodAutoscaler | undefined {
+    const { autoscaling } = this.props;
+    // cdk8s-plus would throw at a bad range here, with no path. It is reported at synth.
+    if (!autoscaling || !isValidRange(autoscaling)) return undefined;
+    return new HorizontalPodAutoscaler(this, 'Autoscaler', {
+      metadata: this.metadata,
+      target: this.deployment,
+      minReplicas: autoscaling.minReplicas ?? DEFAULT_REPLICAS,
+      maxReplicas: autoscaling.maxReplicas,
+      metrics: autoscaling.metrics?.length ? autoscaling.metrics : [Metric.resourceCpu(MetricTarget.averageUtilization(80))],
+    });
+  }
+
+  private createMetricsService(): Service | undefined {
+    const port = this.definition.metricsPort;
+    if (!this.props.metrics || port === undefined) return undefined;
+    const annotations = { 'prometheus.io/scrape': 'true', 'prometheus.io/port': String(port), ...this.props.podMetadata?.annotations };
+    Object.entries(annotations).forEach(([key, value]) => this.deployment.podMetadata.addAnnotation(key, value));
+    return new Service(this, 'Metrics', {
+      metadata: { ...this.metadata, name: this.metadata.name && `${this.metadata.name}-metrics` },
+      selector: this.deployment,
+      ports: [{ name: 'metrics', port, targetPort: port }],
+    });
+  }
+
+  /** The load balancer, the kubelet's probes and Prometheus are all outside the mesh. */
+  private inboundPorts(): number[] {
+    const published = [...this.service.ports, ...this.metricsService?.ports ?? []]
+      .map(({ port, targetPort, protocol }) => ({ number: targetPort ?? port, protocol }));
+    const tcp = [...published, ...this.deployment.containers.flatMap(({ ports }) => ports)].filter(({ protocol = Protocol.TCP }) => protocol === Protocol.TCP);
+    return [...new Set(tcp.map(({ number }) => number))].sort((a, b) => a - b);
+  }
+
+  /** Other charts may be meant for other clusters, so only this one is searched. */
+  private checkAgainstOthers(): void {
+    const chart = Chart.of(this);
+    for (const other of chart.node.findAll()) {
+      if (other === this || !(other instanceof IngressControllerWithMesh) || Chart.of(other) !== chart) continue;
+      if (other.className === this.className) {
+        throw new InputError(`${other.node.path} also has the class "${this.className}".`, 'Give each controller its own className, or leave it out.');
+      }
+      if (other.props.isDefaultClass && this.props.isDefaultClass) {
+        throw new InputError(`${other.node.path} is also the default class.`, 'Set isDefaultClass on one controller.');
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import { custom, CustomControllerOptions } from './custom';
+import { ControllerDefinition } from './definition';
+import { kong, KongOptions } from './kong';
+import { traefik, TraefikOptions } from './traefik';
+
+/** The program that an `IngressControllerWithMesh` runs. */
+export class IngressController {
+  /**
+   * Kong without a database, in the containers `proxy` and `ingress-controller`.
+   *
+   * Install Kong's CRDs first, or the controller exits and no pod becomes Ready:
+   *
+   * `kubectl apply --server-side -f https://raw.githubusercontent.com/Kong/charts/kong-3.4.1/charts/kong/crds/custom-resource-definitions.yaml`
+   */
+  public static kong(options: KongOptions = {}): IngressController {
+    return new IngressController(kong(options));
+  }
+
+  /** Traefik with its Ingress provider, in the container `traefik`. It needs no CRDs. */
+  public static traefik(options: TraefikOptions = {}): IngressController {
+    return new IngressController(traefik(options));
+  }
+
+  /** Any other controller, from its containers, ports and RBAC rules. */
+  public static custom(options: CustomControllerOptions): IngressController {
+    return new IngressController(custom(options));
+  }
+
+  /** @internal */
+  public readonly _definition: ControllerDefinition;
+
+  private constructor(definition: ControllerDefinition) {
+    this._definition = definition;
+  }
+}

@@ -1,0 +1,36 @@
+import { ApiObject } from 'cdk8s';
+import { IngressControllerWithMeshProps } from './props';
+import { Json } from '../kubernetes/pod-types';
+import { transformerAt } from '../lifecycle/intercept';
+
+export const TOKEN_VOLUME = 'service-account-token';
+
+const POD_SPEC = ['spec', 'template', 'spec'];
+
+/** Gives the Deployment's pod the fields that cdk8s-plus-27 has no props for. */
+export function addPodSettings(deployment: ApiObject, props: IngressControllerWithMeshProps, tokenHolder: string | undefined): void {
+  const transform = (spec: Json): Json => {
+    const { nodeSelector, priorityClassName, imagePullSecrets } = props;
+    const settings = { nodeSelector, priorityClassName, imagePullSecrets: imagePullSecrets?.map(({ name }) => ({ name })) };
+    // Through JSON, which drops what is unset and shares nothing. A user's own patch has already run, and stays.
+    const withSettings = { ...spec, ...JSON.parse(JSON.stringify(settings)), ...spec };
+    return tokenHolder === undefined ? withSettings : withToken(withSettings, tokenHolder);
+  };
+  transformerAt(deployment, POD_SPEC, () => ({ _path: POD_SPEC, _transform: transform }));
+}
+
+/** Mounts in one container what Kubernetes would mount in all. */
+function withToken(spec: Json, holder: string): Json {
+  const mount = { name: TOKEN_VOLUME, mountPath: '/var/run/secrets/kubernetes.io/serviceaccount', readOnly: true };
+  const sources = [
+    { serviceAccountToken: { path: 'token', expirationSeconds: 3600 } },
+    { configMap: { name: 'kube-root-ca.crt', items: [{ key: 'ca.crt', path: 'ca.crt' }] } },
+    { downwardAPI: { items: [{ path: 'namespace', fieldRef: { fieldPath: 'metadata.namespace' } }] } },
+  ];
+  return {
+    ...spec,
+    containers: (spec.containers as Json[]).map((container) =>
+      container.name === holder ? { ...container, volumeMounts: [...container.volumeMounts as Json[] | undefined ?? [], mount] } : container),
+    volumes: [...spec.volumes as Json[] | undefined ?? [], { name: TOKEN_VOLUME, projected: { sources } }],
+  };
+}

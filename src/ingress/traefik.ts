@@ -1,0 +1,129 @@
+import { Duration, Size } from 'cdk8s';
+import { ContainerProps, ContainerResources, EnvValue, ImagePullPolicy } from 'cdk8s-plus-27';
+import { flagName, httpProbe, refuseSettings, resourcesOf, restricted, scratchMount } from './containers';
+import { ControllerDefinition, Install } from './definition';
+import { ControllerRule, ControllerRuleScope } from './rule';
+import { wholeSeconds } from '../lifecycle/seconds';
+
+/** Options for `IngressController.traefik()`. */
+export interface TraefikOptions {
+  /**
+   * The image of the `traefik` container: Traefik 3.1 or newer.
+   *
+   * @default "traefik:v3.7"
+   */
+  readonly image?: string;
+
+  /**
+   * The container's resources.
+   *
+   * @default - requests of 100m CPU and 128Mi, and a limit of 1Gi
+   */
+  readonly resources?: ContainerResources;
+
+  /**
+   * Variables for the container. Traefik ignores its `TRAEFIK_*` variables once it has flags, so configure it with `args`.
+   *
+   * @default - none
+   */
+  readonly envVariables?: Record<string, EnvValue>;
+
+  /**
+   * More flags, as in `--accesslog=true`. Each replaces a default of the same name.
+   *
+   * @default - none
+   */
+  readonly args?: string[];
+
+  /**
+   * How long Traefik gets to load its routes before the pod can be Ready, in whole seconds.
+   *
+   * Its `/ping` passes without them. Raise this where listing the Services and Secrets takes longer.
+   *
+   * @default Duration.seconds(5)
+   */
+  readonly readinessDelay?: Duration;
+}
+
+const NAME = 'traefik';
+const UID = 65532;
+const PORTS = { web: 8000, websecure: 8443, ping: 8080, metrics: 9100 };
+const PROVIDER = '--providers.kubernetesingress';
+const NETWORKING = 'networking.k8s.io';
+
+const RULES: ControllerRule[] = [
+  { resources: ['secrets', 'services'] },
+  { apiGroup: 'discovery.k8s.io', resources: ['endpointslices'] },
+  { apiGroup: NETWORKING, resources: ['ingresses'] },
+  { apiGroup: NETWORKING, resources: ['ingresses/status'], verbs: ['update'] },
+  // One switch turns both of these off, and the classes are needed.
+  { scope: ControllerRuleScope.CLUSTER, apiGroup: NETWORKING, resources: ['ingressclasses'] },
+  { scope: ControllerRuleScope.CLUSTER, resources: ['nodes'] },
+];
+
+export function traefik(options: TraefikOptions): ControllerDefinition {
+  const given = options.args?.map(flagName) ?? [];
+  const unlessGiven = (flags: string[]): string[] => flags.filter((flag) => !given.includes(flagName(flag)));
+  return {
+    controllerName: 'traefik.io/ingress-controller',
+    ports: [{ name: 'http', port: 80, targetPort: PORTS.web }, { name: 'https', port: 443, targetPort: PORTS.websecure }],
+    metricsPort: PORTS.metrics,
+    rules: RULES,
+    routing: {
+      service: { 'traefik.ingress.kubernetes.io/service.nativelb': 'true', 'traefik.ingress.kubernetes.io/service.passhostheader': 'false' },
+      ingress: {},
+      needsClusterIp: true,
+    },
+    check: () => {
+      wholeSeconds(options.readinessDelay, 'readinessDelay');
+      refuseSettings(given, { [`${PROVIDER}.ingressclass`]: 'className', [`${PROVIDER}.namespaces`]: 'watchedNamespaces' });
+    },
+    pod: (install) => ({
+      containers: [container(options, install, [...unlessGiven(defaultFlags(install)), ...options.args ?? []])],
+      role: {
+        stopArguments: {
+          [NAME]: ({ shutdown }) => unlessGiven(['web', 'websecure'].map((name) => `--entryPoints.${name}.transport.lifeCycle.graceTimeOut=${shutdown}s`)),
+        },
+      },
+    }),
+  };
+}
+
+function defaultFlags({ className, publishService, watchedNamespaces, metrics }: Install): string[] {
+  return [
+    `--entryPoints.web.address=:${PORTS.web}`,
+    `--entryPoints.websecure.address=:${PORTS.websecure}`,
+    '--entryPoints.websecure.http.tls=true',
+    // Otherwise an Ingress that names no entry point is also served on the metrics port.
+    '--entryPoints.web.asDefault=true',
+    '--entryPoints.websecure.asDefault=true',
+    `--entryPoints.traefik.address=:${PORTS.ping}`,
+    '--ping=true',
+    '--global.checkNewVersion=false',
+    '--global.sendAnonymousUsage=false',
+    `${PROVIDER}=true`,
+    `${PROVIDER}.ingressClass=${className}`,
+    `${PROVIDER}.ingressEndpoint.publishedService=${publishService}`,
+    // A backend with no ready pod is then a 503, which clients retry, rather than a 404.
+    `${PROVIDER}.allowEmptyServices=true`,
+    ...watchedNamespaces.length > 0 ? [`${PROVIDER}.namespaces=${watchedNamespaces.join(',')}`] : [],
+    ...metrics ? [`--entryPoints.metrics.address=:${PORTS.metrics}`, '--metrics.prometheus=true', '--metrics.prometheus.entryPoint=metrics'] : [],
+  ];
+}
+
+function container(options: TraefikOptions, { scope, metrics }: Install, args: string[]): ContainerProps {
+  return {
+    name: NAME,
+    image: options.image ?? 'traefik:v3.7',
+    imagePullPolicy: ImagePullPolicy.IF_NOT_PRESENT,
+    args,
+    ports: Object.entries(PORTS).filter(([name]) => metrics || name !== 'metrics').map(([name, number]) => ({ name, number })),
+    envVariables: options.envVariables,
+    startup: httpProbe(PORTS.ping, '/ping', 1, 60),
+    liveness: httpProbe(PORTS.ping, '/ping', 10, 3),
+    readiness: httpProbe(PORTS.ping, '/ping', 2, 3, options.readinessDelay ?? Duration.seconds(5)),
+    resources: options.resources ?? resourcesOf(100, 128, 1024),
+    securityContext: restricted(UID),
+    volumeMounts: [scratchMount(scope, 'traefik-tmp', '/tmp', Size.gibibytes(1))],
+  };
+}
