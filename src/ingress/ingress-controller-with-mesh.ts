@@ -66,10 +66,12 @@ export class IngressControllerWithMesh extends Construct {
       throw new InputError('controller is not an IngressController.', 'Pass IngressController.kong(), traefik() or custom().');
     });
     const namespace = props.metadata?.namespace ?? Chart.of(this).namespace;
-    this.metadata = { ...props.metadata, namespace };
+    // To cdk8s a name that is present but undefined means no name, rather than a generated one.
+    const { name: givenName, ...others } = props.metadata ?? {};
+    this.metadata = { ...others, ...givenName === undefined ? {} : { name: givenName }, namespace };
     const watchedNamespaces = props.watchedNamespaces ? [...new Set([namespace ?? '', ...props.watchedNamespaces])].sort() : [];
     // Cluster-wide names include the namespace, so that the same app can be installed in several.
-    const name = props.metadata?.name ?? Names.toDnsLabel(this);
+    const name = givenName ?? Names.toDnsLabel(this);
     this.className = props.className ?? `${name}.${namespace}`;
 
     this.serviceAccount = new ServiceAccount(this, 'ServiceAccount', { metadata: this.metadata });
@@ -195,7 +197,7 @@ export class IngressControllerWithMesh extends Construct {
     const annotations = { 'prometheus.io/scrape': 'true', 'prometheus.io/port': String(port), ...this.props.podMetadata?.annotations };
     Object.entries(annotations).forEach(([key, value]) => this.deployment.podMetadata.addAnnotation(key, value));
     return new Service(this, 'Metrics', {
-      metadata: { ...this.metadata, name: this.metadata.name && `${this.metadata.name}-metrics` },
+      metadata: this.metadata.name ? { ...this.metadata, name: `${this.metadata.name}-metrics` } : this.metadata,
       selector: this.deployment,
       ports: [{ name: 'metrics', port, targetPort: port }],
     });
