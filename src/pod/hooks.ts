@@ -14,6 +14,8 @@ export interface HookContext {
   readonly longestBuiltInSleep: number;
   /** The kubelet calls the pod's address, where a mesh proxy may refuse it or be gone. */
   readonly behindProxy: boolean;
+  /** An older kubelet sends an httpGet hook's `/path` as `//path`. */
+  readonly exactHttpHook?: boolean;
   readonly startupTimeout: number;
 }
 
@@ -52,7 +54,10 @@ function handlerFor(container: Container, phase: HookPhase, steps: Step[], conte
   }
   const [step] = steps;
   if (step.kind === 'sleep' && step.seconds <= context.longestBuiltInSleep) return { sleep: { seconds: step.seconds } };
-  if (step.kind === 'http' && step.method === 'GET' && !context.behindProxy) return { httpGet: withPort(container, phase, step.action) };
+  if (step.kind === 'http' && step.method === 'GET' && !context.behindProxy) {
+    const isContainersOwn = step.action === container.lifecycle?.[phase]?.httpGet;
+    if (context.exactHttpHook || isContainersOwn) return { httpGet: withPort(container, phase, step.action) };
+  }
   return { exec: { command: commands[0] } };
 }
 

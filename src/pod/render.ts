@@ -55,6 +55,7 @@ function renderContainer(container: Container, plan: Plan): void {
   const context: HookContext = {
     longestBuiltInSleep: hasFeature(plan.target.version, 'sleepHook') ? plan.shutdown.budget.gracePeriod : 0,
     behindProxy: plan.proxy !== undefined,
+    exactHttpHook: hasFeature(plan.target.version, 'exactHttpHook'),
     startupTimeout: plan.start.timeout,
   };
   setHook(container, 'postStart', plan.start.postStart.get(name) ?? [], context);

@@ -14,7 +14,7 @@ export const DEFAULT_DELAYS: Record<string, number> = { Deployment: 5, StatefulS
 /** cdk8s-plus and most charts write Kubernetes' default out, so it says nothing of what the user wants. */
 export const KUBERNETES_GRACE_PERIOD = 30;
 
-/** How far past the delay a drain goes where it must be short. */
+/** How far past the preStop sleeps a drain goes where it must be short. */
 const SHORT_DRAIN = 5;
 
 export interface ShutdownInput {
@@ -48,6 +48,7 @@ export function planShutdown(input: ShutdownInput, warn: Warn): Shutdown {
   const legacyProxy = proxy !== undefined && !mode.proxyNative;
   const defaultDelay = intent.role?.defaultPreStopDelay ?? DEFAULT_DELAYS[workload.kind] ?? 0;
 
+  const longestAddedSleep = Math.max(...apps.map(({ addedSleep }) => addedSleep));
   const budget = planBudget({
     gracePeriod: agree('terminationGracePeriod', intent.terminationGracePeriod,
       'the pod\'s terminationGracePeriodSeconds', podGrace === KUBERNETES_GRACE_PERIOD ? undefined : podGrace),
@@ -56,7 +57,7 @@ export function planShutdown(input: ShutdownInput, warn: Warn): Shutdown {
     drain: userDrain,
     defaultDelay: apps.some(({ slept }) => slept === 0) ? defaultDelay : 0,
     existingDelay: Math.max(...apps.map(({ slept }) => slept)),
-    addedSleep: Math.max(...apps.map(({ addedSleep }) => addedSleep)),
+    addedSleep: longestAddedSleep,
     sidecarSleep: Math.max(0, ...sidecars.map(({ slept, addedSleep }) => slept + addedSleep)),
     sidecarTimeouts: [
       ...sidecars.map(({ shutdownTimeout, addedSleep }) => addedSleep > 0 ? Math.max(shutdownTimeout ?? 0, addedSleep + 1) : shutdownTimeout),
@@ -86,7 +87,7 @@ export function planShutdown(input: ShutdownInput, warn: Warn): Shutdown {
   let drain = userDrain;
   if (legacyProxy && proxy.settings.includes('drainDuration')) {
     const delaysCompletion = workload.isJob && proxy.quitWaitsOutDrain && intent.shutdownTimeout === undefined;
-    drain ??= countsConnections || delaysCompletion ? Math.min(budget.delay + SHORT_DRAIN, turnOf(-1)) : turnOf(-1);
+    drain ??= countsConnections || delaysCompletion ? Math.min(budget.delay + longestAddedSleep + SHORT_DRAIN, turnOf(-1)) : turnOf(-1);
   }
   if (mode.proxyNative && proxy?.nativeIgnoresDrain && (intent.proxy.drainDuration !== undefined || intent.proxy.exitOnZeroConnections)) {
     warn('The proxy is a native sidecar, which outlasts the app anyway and ignores proxy.drainDuration and proxy.exitOnZeroConnections.');

@@ -75,14 +75,16 @@ export class BackoffConfiguredAgent extends DaemonSet {
       this.apiObject.addJsonPatch(JsonPatch.add('/spec/template/spec/priorityClassName', 'system-node-critical'));
       this.scheduling.tolerate(Node.tainted(NodeTaintQuery.any()));
     }
-    if (maxUnavailable) {
-      this.apiObject.addJsonPatch(JsonPatch.add('/spec/updateStrategy', { type: 'RollingUpdate', rollingUpdate: { maxUnavailable: maxUnavailable.value } }));
-    }
 
     this.lifecycle = PodLifecycle._forConstruct(this, this.apiObject, props, () => {
       if (maxUnavailable?.isZero()) throw new InputError('maxUnavailable is zero, so an update could never begin.', 'Allow at least one node.');
       return { inMesh: false, defaultBackoff: resolveBackoff({}), startJitter: wholeSeconds(props.startJitter, 'startJitter') };
     });
+    if (maxUnavailable) {
+      // cdk8s-plus-27 has no prop for this, and its schema would drop the value from a patch of the ApiObject.
+      const strategy = { rollingUpdate: { maxUnavailable: maxUnavailable.value }, type: 'RollingUpdate' };
+      this.lifecycle.addJsonPatch(JsonPatch.add('/spec/updateStrategy', strategy));
+    }
   }
 
   /** Adds a container, with the node's name in `NODE_NAME`. Without `resources` it requests 50m CPU and 64Mi, with a limit of 512Mi. */

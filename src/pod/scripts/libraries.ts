@@ -66,6 +66,22 @@ ended() { fifo "$1.alive"; (exec 3<>"$_state/$1.alive" <"$_state/$1.alive" 3>&-;
 `;
 
 /**
+ * `exec` with the environment that the container was given. Some builds of the shell, Debian's among them, drop variables
+ * such as `server.port`, whose names it cannot hold. Putting them back is slow, so it is done only there.
+ */
+export const BECOMING = `\
+become() {
+  case $(${BUSYBOX} env -i a.b=1 ${BUSYBOX} sh -c 'exec ${BUSYBOX} env') in *a.b=1*) exec "$@" ;; esac
+  _words=$#
+  while IFS= read -r -d '' _entry; do
+    case \${_entry%%=*} in [0-9]* | *[!A-Za-z0-9_]*) set -- "$_entry" "$@" ;; esac
+  done </proc/$$/environ
+  [ $# = $_words ] || set -- ${BUSYBOX} env -- "$@"
+  exec "$@"
+}
+`;
+
+/**
  * Running a program as a child that cannot tell the difference: same stdin, arguments, signals and exit code.
  *
  * A shell starts `program &` with INT and QUIT ignored for good, and runs no trap while a foreground program runs.
@@ -78,7 +94,7 @@ launch() {
   exec 7< <(
     exec 4>&2 2>/dev/null 5>&- 8>&- 9>&-
     trap : $_signals
-    (read -r _pid _line </proc/self/stat; echo "$_pid"; exec "$@" >&6 2>&4 4>&- 6>&-)
+    (read -r _pid _line </proc/self/stat; echo "$_pid"; become "$@" >&6 2>&4 4>&- 6>&-)
     _code=$?; echo; echo $_code
   )
   read -r _pid <&7

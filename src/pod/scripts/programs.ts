@@ -1,9 +1,9 @@
-import { MARKERS, SUPERVISING, WAITING } from './libraries';
+import { BECOMING, MARKERS, SUPERVISING, WAITING } from './libraries';
 import { BUSYBOX, TOOLS_DIR } from './paths';
 
 // Users' text reaches these scripts as arguments alone. Each starts with its usage, for whoever finds it in a pod.
 
-const LIBRARIES = { 'waiting.sh': WAITING, 'markers.sh': MARKERS, 'supervising.sh': SUPERVISING };
+const LIBRARIES = { 'waiting.sh': WAITING, 'markers.sh': MARKERS, 'becoming.sh': BECOMING, 'supervising.sh': SUPERVISING };
 
 interface Program {
   readonly uses: (keyof typeof LIBRARIES)[];
@@ -39,13 +39,13 @@ say "$_reply"; exit 1
 
   // A failed preStop step must not cost the later ones their turn, while a failed postStart kills the container anyway.
   'chain': {
-    uses: [],
+    uses: ['becoming.sh'],
     usage: 'postStart|preStop [COUNT WORD...]...',
     body: `\
 first() (
   _left=$1; shift; _all=$#
   for _word; do [ $((_left -= 1)) -lt 0 ] || set -- "$@" "$_word"; done
-  shift $_all; exec "$@"
+  shift $_all; become "$@"
 )
 _phase=$1 _result=0; shift
 while [ $# -gt 0 ]; do
@@ -59,7 +59,7 @@ exit $_result
   // The app is a child rather than exec'd. Under OnFailure its exit code is needed, and an exec'd app would inherit
   // the FIFO's holder as a child, which hangs any program that waits for all its children.
   'run-app': {
-    uses: ['waiting.sh', 'markers.sh', 'supervising.sh'],
+    uses: ['waiting.sh', 'markers.sh', 'becoming.sh', 'supervising.sh'],
     usage: 'NAME SECONDS [WHAT CHECK TARGET]... -- COMMAND...',
     body: `\
 exit_on_signal
@@ -72,7 +72,7 @@ exit "$_code"
   },
 
   'run-sidecar': {
-    uses: ['waiting.sh', 'markers.sh', 'supervising.sh'],
+    uses: ['waiting.sh', 'markers.sh', 'becoming.sh', 'supervising.sh'],
     usage: 'NAME SECONDS-TO-TERM SECONDS-TO-KILL -- COMMAND...',
     body: `\
 exit_on_signal

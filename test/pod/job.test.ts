@@ -1,0 +1,67 @@
+import { Duration } from 'cdk8s';
+import { Mesh, Sidecar, SidecarMode } from '../../src';
+import { appliedPod, captureWarnings, containerOf, LEGACY, LEGACY_NO_MESH, manifest, names, NATIVE, proxyConfigOf } from '../support/synth';
+
+const warnings = captureWarnings();
+
+const vault = Sidecar.injected('vault-agent', { quitEndpoint: { port: 8200, path: '/agent/v1/quit' } });
+const watcherOf = (pod) => containerOf(pod, 'lifecycle-watcher')?.command.slice(1).join(' ');
+
+test.each([NATIVE, LEGACY_NO_MESH, { ...LEGACY, mesh: Mesh.istioAmbient() }])('a Job with nothing to stop gets no wrapper (%#)', (target) => {
+  const { spec } = manifest('Job').spec.template;
+  expect(appliedPod(target, manifest('Job')).spec).toEqual({ ...spec, terminationGracePeriodSeconds: expect.any(Number) });
+});
+
+test.each(['Job', 'CronJob', 'Pod'])('a legacy %s gets the wrapper, with its args untouched, and a watcher last', (kind) => {
+  const pod = appliedPod(LEGACY, manifest(kind, { restartPolicy: 'OnFailure', containers: [{ name: 'app', command: ['/app'], args: ['$(A)'] }] }));
+  expect(containerOf(pod, 'app').command.join(' ')).toMatch(/run-app app 120 istio-proxy http http:\/\/127.0.0.1:15021\/healthz\/ready -- \/app$/);
+  expect(containerOf(pod, 'app').args).toEqual(['$(A)']);
+  expect(names(pod.spec.containers)).toEqual(['app', 'lifecycle-watcher']);
+  expect(watcherOf(pod)).toBe('120 OnFailure app -- istio-proxy 0 POST 15020 /quitquitquit');
+});
+
+test('a bare Pod that always restarts is not a Job', () => {
+  expect(names(appliedPod(LEGACY, manifest('Pod')).spec.containers)).toEqual(['app']);
+});
+
+test('an istio-proxy override is left alone', () => {
+  const override = { name: 'istio-proxy', image: 'auto' };
+  const pod = appliedPod(LEGACY, manifest('Job', { containers: [override, { name: 'app', command: ['/app'] }] }));
+  expect(containerOf(pod, 'istio-proxy')).toEqual(override);
+  expect(pod.metadata.annotations['kubectl.kubernetes.io/default-container']).toBe('app');
+});
+
+test('an injected sidecar is stopped in native mode too, but the native proxy is not', () => {
+  expect(watcherOf(appliedPod(NATIVE, manifest('Job'), { sidecars: [vault] }))).toBe('120 Never app -- vault-agent 5 POST 8200 /agent/v1/quit');
+});
+
+test('an injected sidecar has no effect on a Deployment, and says so', () => {
+  expect(appliedPod(NATIVE, manifest('Deployment'), { sidecars: [vault] })).toEqual(appliedPod(NATIVE, manifest('Deployment')));
+  expect(warnings()).toEqual([expect.stringContaining('only ends Jobs')]);
+});
+
+test('the drain is short where a quit waits it out, unless shutdownTimeout is set', () => {
+  const drain = (version, options = {}) => proxyConfigOf(appliedPod(
+    { kubernetesVersion: '1.30', mesh: Mesh.istio({ version }), sidecarMode: SidecarMode.LEGACY }, manifest('Job'), options,
+  )).terminationDrainDuration;
+  expect([drain('1.25'), drain('1.25', { shutdownTimeout: Duration.seconds(20) }), drain('1.26')]).toEqual(['5s', '20s', '30s']);
+});
+
+describe('the Cloud SQL proxy', () => {
+  const sidecars = [Sidecar.cloudSqlProxy({ instances: ['p:r:i'], port: 5432, privateIp: true })];
+
+  test('is probed on the pod address and exits 0 on SIGTERM in native mode', () => {
+    const proxy = containerOf(appliedPod(NATIVE, manifest('Job'), { sidecars }), 'cloud-sql-proxy');
+    expect(proxy.args).toEqual(expect.arrayContaining(['--health-check', '--http-address=0.0.0.0', '--exit-zero-on-sigterm', '--private-ip', 'p:r:i']));
+    expect(proxy).toMatchObject({ restartPolicy: 'Always', startupProbe: { httpGet: { path: '/startup', port: 9090 } } });
+  });
+
+  test('is stopped through its quit endpoint in legacy mode, before the mesh proxy, and needs no shell', () => {
+    const pod = appliedPod(LEGACY, manifest('Job'), { sidecars });
+    const proxy = containerOf(pod, 'cloud-sql-proxy');
+    expect(proxy.args).toContain('--quitquitquit');
+    expect(proxy.command).toBeUndefined();
+    expect(Object.values<any>(proxy.lifecycle).map(({ exec }) => exec.command[0])).toEqual(Array(2).fill(expect.stringMatching(/^\/cdk8s-lifecycle\//)));
+    expect(watcherOf(pod)).toMatch(/-- cloud-sql-proxy 5 POST 9091 \/quitquitquit istio-proxy /);
+  });
+});

@@ -1,0 +1,71 @@
+import { Duration } from 'cdk8s';
+import { ApiResource, DnsPolicy, PercentOrAbsolute, ServiceAccount } from 'cdk8s-plus-27';
+import { BackoffConfiguredAgent, PodLifecycle } from '../../src';
+import { applied, chartFor, LEGACY, names, NATIVE, objectOf, podOf, synth } from '../support/synth';
+
+const agent = (props = {}, chart = chartFor(NATIVE)) => new BackoffConfiguredAgent(chart, 'Agent', { containers: [{ image: 'example/agent' }], ...props });
+const envOf = (it) => Object.fromEntries(podOf(it).spec.containers[0].env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom.fieldRef.fieldPath]));
+const ofKind = (it, kind) => synth(it).filter((object) => object.kind === kind);
+
+test('by default it backs off, knows its node, asks for little, and is outside the mesh', () => {
+  const it = agent();
+  expect(envOf(it)).toEqual({ KUBE_CLIENT_BACKOFF_BASE: '1', KUBE_CLIENT_BACKOFF_DURATION: '120', NODE_NAME: 'spec.nodeName' });
+  expect(podOf(it).spec.containers[0].resources.requests).toEqual({ cpu: '50m', memory: '64Mi' });
+  expect(podOf(it).metadata.labels['sidecar.istio.io/inject']).toBe('false');
+  expect(podOf(agent({ inMesh: true })).metadata.labels['sidecar.istio.io/inject']).toBe('true');
+});
+
+test('the backoff can be changed, from props or from outside, or turned off', () => {
+  expect(envOf(agent({ backoff: { baseDelay: Duration.seconds(2), maxDelay: Duration.minutes(1) } })))
+    .toMatchObject({ KUBE_CLIENT_BACKOFF_BASE: '2', KUBE_CLIENT_BACKOFF_DURATION: '60' });
+  expect(Object.keys(envOf(agent({ backoff: { enabled: false } })))).toEqual(['NODE_NAME']);
+  const it = agent();
+  PodLifecycle.apply(it, { backoff: { maxDelay: Duration.seconds(9) } });
+  expect(envOf(it).KUBE_CLIENT_BACKOFF_DURATION).toBe('9');
+});
+
+test('it has its own ServiceAccount in its own namespace, with the token mounted', () => {
+  const it = agent({ metadata: { namespace: 'kube-system' } });
+  const [account] = ofKind(it, 'ServiceAccount');
+  expect(account.metadata.namespace).toBe('kube-system');
+  expect(podOf(it).spec).toMatchObject({ serviceAccountName: account.metadata.name, automountServiceAccountToken: true });
+});
+
+test('grantRead makes one cluster role, bound to the account in use', () => {
+  const chart = chartFor(NATIVE);
+  const it = agent({ serviceAccount: ServiceAccount.fromServiceAccountName(chart, 'Mine', 'mine') }, chart);
+  it.grantRead(ApiResource.PODS, ApiResource.DEPLOYMENTS);
+  it.grantRead(ApiResource.PODS);
+  const [[role], [binding]] = [ofKind(it, 'ClusterRole'), ofKind(it, 'ClusterRoleBinding')];
+  const verbs = ['get', 'list', 'watch'];
+  expect(role.rules).toEqual([{ apiGroups: [''], resources: ['pods'], verbs }, { apiGroups: ['apps'], resources: ['deployments'], verbs }]);
+  expect(role.metadata).toEqual({ name: expect.stringMatching(/^shop:/) });
+  expect(binding).toMatchObject({ roleRef: { name: role.metadata.name }, subjects: [{ kind: 'ServiceAccount', name: 'mine', namespace: 'shop' }] });
+  expect(ofKind(it, 'ServiceAccount')).toEqual([]);
+});
+
+test('grantRead with no namespace is an error', () => {
+  const it = agent({}, chartFor(NATIVE, { namespace: undefined }));
+  it.grantRead(ApiResource.PODS);
+  expect(() => synth(it)).toThrow(/shop\/Agent.*needs the namespace/);
+});
+
+test('nodeCritical and maxUnavailable', () => {
+  const { spec } = objectOf(agent({ nodeCritical: true, maxUnavailable: PercentOrAbsolute.percent(10) }));
+  expect([spec.template.spec.priorityClassName, spec.template.spec.tolerations]).toEqual(['system-node-critical', [{ operator: 'Exists' }]]);
+  expect(spec.updateStrategy).toEqual({ type: 'RollingUpdate', rollingUpdate: { maxUnavailable: '10%' } });
+  expect(objectOf(agent({ maxUnavailable: PercentOrAbsolute.absolute(2) })).spec.updateStrategy.rollingUpdate.maxUnavailable).toBe(2);
+  expect(() => objectOf(agent({ maxUnavailable: PercentOrAbsolute.absolute(0) }))).toThrow('maxUnavailable is zero');
+});
+
+test('on the host network it still resolves cluster names, unless the user chose a policy', () => {
+  expect(podOf(agent({ hostNetwork: true })).spec.dnsPolicy).toBe('ClusterFirstWithHostNet');
+  expect(podOf(agent({ hostNetwork: true, dns: { policy: DnsPolicy.DEFAULT } })).spec.dnsPolicy).toBe('Default');
+});
+
+test('the jitter comes before anything that calls the API server, and survives a second transform', () => {
+  const props = { startJitter: Duration.seconds(30), waitForApiServer: true, initContainers: [{ name: 'setup', image: 'x' }] };
+  const output = objectOf(agent(props, chartFor(LEGACY)));
+  expect(names(output.spec.template.spec.initContainers)).toEqual(['lifecycle-tools', 'lifecycle-jitter', 'setup', 'lifecycle-api-wait']);
+  expect(applied(LEGACY, output)).toEqual(output);
+});
