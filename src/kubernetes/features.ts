@@ -6,6 +6,7 @@ const FEATURES = {
   sidecarStopOrder: { gated: 29, on: 29 },
   sleepHook: { gated: 29, on: 30 },
   zeroSleepHook: { gated: 32, on: 33 },
+  exactHttpHook: { gated: 26, on: 26 },
   stopSignal: { gated: 33, on: Infinity },
   containerRestartRules: { gated: 34, on: 35 },
   podFailurePolicy: { gated: 25, on: 26 },
