@@ -20,8 +20,8 @@ export function getText(path: string): Promise<string> {
   return send('GET', path);
 }
 
-export async function create(object: Manifest): Promise<void> {
-  await send('POST', `${collectionPath(object)}?fieldValidation=Strict`, object);
+export function create(object: Manifest): Promise<Manifest> {
+  return send('POST', `${collectionPath(object)}?fieldValidation=Strict`, object).then(JSON.parse);
 }
 
 export async function patch(object: Manifest, changes: Manifest): Promise<void> {
@@ -45,7 +45,7 @@ export function execute(program: string, args: string[], input = ''): Promise<{ 
 }
 
 function collectionPath({ apiVersion, kind, metadata }: Manifest): string {
-  const namespaced = !/^(Namespace|Cluster.*|IngressClass|.*WebhookConfiguration)$/.test(kind);
+  const namespaced = !/^(Namespace|Cluster.*|IngressClass|SubjectAccessReview|.*WebhookConfiguration)$/.test(kind);
   const plural = kind.toLowerCase() + (kind.endsWith('s') ? 'es' : 's');
   return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${namespaced ? `/namespaces/${metadata.namespace}` : ''}/${plural}`;
 }

@@ -3,7 +3,7 @@ import { Trial } from './trial';
 import { minor, Release } from '../rig/versions';
 
 /** Pods spend most of their time waiting, so even two cores carry several at once. */
-const AT_ONCE = { quiet: 10, underLoad: 3 };
+const AT_ONCE = { quiet: 10, underLoad: 5 };
 
 interface Case {
   readonly title: string;

@@ -130,7 +130,7 @@ export class Trial {
         lines.push(`${pod.metadata.name}/${name}: ${JSON.stringify(state)}`, ...log.split('\n').filter(line => !line.startsWith('{"at"')));
       }
     }
-    const { items } = await api.get(`/api/v1/namespaces/${this.name}/events?fieldSelector=type=Warning`);
+    const { items } = await api.get(`/api/v1/namespaces/${this.name}/events?fieldSelector=type=Warning,reason!=MissingClusterDNS`);
     return [...lines, ...items.map((event: api.Manifest) => `${event.reason}: ${event.message.slice(0, 600)}`)].filter(Boolean).join('\n');
   }
 

@@ -1,7 +1,11 @@
+import { join } from 'node:path';
 import { buildImages, importImages } from './images';
 import { installPrograms } from './programs';
 import { rig, withCluster } from './rig';
 import { Release } from './versions';
+
+/** Has the example app import the source, where it would otherwise get the last build. */
+const TSCONFIG = join(__dirname, '..', '..', 'tsconfig.json');
 
 export async function prepare(releases: Release[]): Promise<void> {
   await rig('check');
@@ -19,6 +23,6 @@ export async function prepare(releases: Release[]): Promise<void> {
 export function launch(release: Release, program: string, args: string[]): Promise<void> {
   return withCluster(release.kubernetes, async () => {
     await importImages();
-    await rig('exec', process.execPath, '--import', 'tsx', program, release.kubernetes, ...args);
+    await rig('exec', `TSX_TSCONFIG_PATH=${TSCONFIG}`, process.execPath, '--import', 'tsx', program, release.kubernetes, ...args);
   });
 }

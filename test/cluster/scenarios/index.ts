@@ -3,10 +3,15 @@ import { HELM } from './helm';
 import { HOOKS } from './hooks';
 import { JOB_COMPLETION } from './job-completion';
 import { JOB_ENDINGS } from './job-endings';
+import { KONG_ACCESS } from './kong';
 import { PASS_THROUGH } from './pass-through';
 import { ROLLOUT } from './rollout';
+import { SHOWCASE } from './showcase';
 import { SIDECARS } from './sidecars';
 import { START } from './start';
+import { TRAEFIK } from './traefik';
 
 /** In the order they start. The CronJob is first, since it has to wait for a full minute. */
-export const SCENARIOS = [JOB_COMPLETION, HOOKS, SIDECARS, API_SERVER, JOB_ENDINGS, START, PASS_THROUGH, HELM, ROLLOUT].flat();
+export const SCENARIOS = [
+  JOB_COMPLETION, TRAEFIK, KONG_ACCESS, HOOKS, SIDECARS, API_SERVER, START, JOB_ENDINGS, PASS_THROUGH, HELM, SHOWCASE, ROLLOUT,
+].flat();
