@@ -2,9 +2,10 @@ import { typescript } from 'projen';
 
 type Project = typescript.TypeScriptProject;
 
-/** Suites that need more than Node. Each has a folder under `test/` with a `run.ts`, and Jest leaves it alone. */
+/** Suites that are slow or need more than Node. Each has a folder under `test/` with a `run.ts`, and Jest leaves it alone. */
 const SUITES = {
   cluster: 'Run the scenarios on real kubelets (needs root)',
+  compat: 'Show that the compat task catches a breaking change',
   interop: 'Run the library against Helm, client-go, Istio\'s API and the cdk8s CLI',
   languages: 'Install each built package outside the checkout and compare its YAML',
 };

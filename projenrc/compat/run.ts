@@ -1,0 +1,46 @@
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, inScratchFolder, ROOT, run } from '../shell';
+
+const [ref, ...extra] = process.argv.slice(2);
+if (!ref || extra.length > 0) exit('Usage: npm run compat -- <git ref>');
+const commit = attempt(ROOT, ['git', 'rev-parse', '--verify', '--quiet', '--end-of-options', `${ref}^{commit}`]).stdout.trim();
+if (!commit) exit(`"${ref}" is not a commit, branch or tag of this repository.`);
+
+inScratchFolder((folder) => {
+  const old = exportCommit(join(folder, 'old'));
+  for (const project of [old, ROOT]) run(project, ['jsii']);
+
+  synthExamples(old, join(folder, 'before'));
+  synthExamples(ROOT, join(folder, 'after'));
+  const yaml = attempt(folder, ['git', 'diff', '--no-index', '--no-prefix', '--no-ext-diff', 'before', 'after']);
+  console.log(yaml.ok ? `The examples' YAML is the same as at ${ref}.` : `The examples' YAML has changed since ${ref}:\n\n${yaml.output}`);
+
+  const api = attempt(ROOT, ['jsii-diff', old, ROOT, '--keys', '--error-on=all', '--ignore-file=.compatignore']);
+  console.log(api.ok ? `The API is compatible with ${ref}.` : `The API is not compatible with ${ref}:\n\n${api.output}`);
+  process.exitCode = api.ok ? 0 : 1;
+});
+
+/** The commit's files, with today's dependencies: a difference is then the library's own. */
+function exportCommit(folder: string): string {
+  mkdirSync(folder);
+  run(ROOT, ['git', 'archive', `--output=${folder}.tar`, commit]);
+  run(folder, ['tar', '-xf', `${folder}.tar`]);
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  return folder;
+}
+
+/** Runs each of the project's TypeScript examples on its compiled library. */
+function synthExamples(project: string, outdir: string): void {
+  for (const name of readdirSync(join(project, 'examples'))) {
+    const main = join(project, 'examples', name, 'main.ts');
+    if (!existsSync(main)) continue;
+    mkdirSync(join(outdir, name), { recursive: true });
+    run(join(outdir, name), ['tsx', main]);
+  }
+}
+
+function exit(message: string): never {
+  console.error(message);
+  process.exit(2);
+}
