@@ -1,0 +1,89 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseAllDocuments } from 'yaml';
+import { hasHelm, writeChart } from './helm';
+import { Clock, interleave, median, Sample, Subject, worker } from './measure';
+import { Row } from './table';
+import { run } from '../../projenrc/shell';
+
+// Where two sides are said to give the same output, that is checked on the files that they wrote.
+
+const COUNT = 1000;
+
+type Comparison = (folder: string, clock: Clock) => Row[];
+
+function medians([ours, theirs]: [Sample[], Sample[]], field: keyof Sample): Pick<Row, 'ours' | 'theirs' | 'unit'> {
+  const of = (samples: Sample[]): number => median(samples.map((sample) => sample[field]));
+  return { ours: of(ours), theirs: of(theirs), unit: field === 'peakMiB' ? 'MiB' : 'ms' };
+}
+
+function timeAndMemory(work: string, against: string, limit: number, samples: [Sample[], Sample[]], clock: Clock): Row[] {
+  return [
+    { work: `${work}, time`, against, limit, ...medians(samples, clock) },
+    { work: `${work}, peak memory`, against, limit, ...medians(samples, 'peakMiB') },
+  ];
+}
+
+export const native: Comparison = (folder, clock) => {
+  const ours = new Subject(folder, 'nativeJobs', COUNT);
+  const theirs = new Subject(folder, 'handWrittenJobs', COUNT);
+  const samples = interleave(21, ours.sample, theirs.sample);
+
+  // cdk8s-plus-27 has no prop for this field, so the baseline has two lines fewer to write for each Job.
+  const jobs = ours.objects();
+  jobs.forEach((job) => delete job.spec.template.spec.securityContext.seccompProfile);
+  assert.deepEqual(theirs.objects(), jobs);
+  return timeAndMemory('1,000 native `MeshAwareJob`s', 'cdk8s-plus-27 Jobs, annotated by hand', 1.15, samples, clock);
+};
+
+export const legacy: Comparison = (folder, clock) => {
+  const ours = new Subject(folder, 'legacyJobs', COUNT);
+  ours.sample();
+  const jobs = ours.objects();
+  const input = join(folder, 'jobs.json');
+  writeFileSync(input, JSON.stringify({ job: jobs[0], labels: jobs.map(({ spec }) => spec.template.metadata.labels) }));
+
+  const theirs = new Subject(folder, 'finishedJobs', COUNT, input);
+  const samples = interleave(9, ours.sample, theirs.sample);
+  assert.ok(readFileSync(ours.file).equals(readFileSync(theirs.file)), 'The two sides wrote different YAML');
+  return timeAndMemory('1,000 legacy `MeshAwareJob`s', '`ApiObject`s that hold the final JSON', 1.5, samples, clock);
+};
+
+export const scale: Comparison = (folder, clock) => {
+  const works = { constructs: 'constructs', apply: 'workloads under `PodLifecycle.apply`', checks: 'workloads through the checks' };
+  return Object.entries(works).map(([name, work]) => {
+    const samples = interleave(3, new Subject(folder, name, 10 * COUNT).sample, new Subject(folder, name, COUNT).sample);
+    return { work: `10,000 ${work}`, against: '1,000 of them', limit: 13, ...medians(samples, clock) };
+  });
+};
+
+export const load: Comparison = (_folder, clock) => {
+  const samples = Array.from({ length: 21 }, () => worker<Record<'library' | 'cdk8s', Sample>>('load.js'));
+  const figures = medians([samples.map(({ library }) => library), samples.map(({ cdk8s }) => cdk8s)], clock);
+  const limit = Math.max(0.5, 25 / figures.theirs);
+  return [{ work: 'Loading the library', against: 'Loading cdk8s', limit, limitText: '25 ms or 0.5', ...figures }];
+};
+
+export const helm: Comparison = (folder) => {
+  if (!hasHelm()) {
+    console.error('helm is not on the PATH, so its row is left out.');
+    return [];
+  }
+  const subject = new Subject(folder, 'nativeJobs', COUNT);
+  subject.sample();
+  const jobs = subject.objects();
+  writeChart(join(folder, 'chart'), jobs);
+  const template = (): string => run(folder, ['helm', 'template', './chart']);
+  const byName = (objects: any[]) => new Map(objects.map((object) => [object.metadata.name, object]));
+  assert.deepEqual(byName(parseAllDocuments(template()).map((document) => document.toJS())), byName(jobs));
+
+  const [ours, theirs] = interleave(5, () => wallTime(subject.sample), () => wallTime(template)).map(median);
+  return [{ work: '1,000 native `MeshAwareJob`s, the whole process', against: '`helm template`', unit: 'ms', ours, theirs }];
+};
+
+function wallTime(work: () => unknown): number {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}

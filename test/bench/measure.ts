@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { Yaml } from 'cdk8s';
+import { ROOT, run } from '../../projenrc/shell';
+
+export type Clock = 'wall' | 'cpu';
+
+export interface Sample extends Record<Clock, number> {
+  readonly peakMiB: number;
+}
+
+/** Runs a script of `workers/` in a fresh process, and returns what it measured. */
+export function worker<T>(script: string, ...args: string[]): T {
+  return JSON.parse(run(ROOT, [process.execPath, join(__dirname, 'workers', script), ...args]));
+}
+
+/** One of `workers/subjects.js`, at one size. */
+export class Subject {
+  private readonly args: string[];
+  private readonly outdir: string;
+
+  constructor(folder: string, name: string, count: number, ...input: string[]) {
+    this.outdir = join(folder, `${name}-${count}`);
+    this.args = [name, String(count), this.outdir, ...input];
+  }
+
+  public readonly sample = (): Sample => worker('synth.js', ...this.args);
+
+  public get file(): string {
+    return join(this.outdir, 'bench.k8s.yaml');
+  }
+
+  /** The objects that its last run wrote. */
+  public objects(): any[] {
+    return Yaml.load(this.file);
+  }
+}
+
+/** Samples two things by turns, swapping which goes first, so that a change in the machine's load reaches both. */
+export function interleave<T>(rounds: number, first: () => T, second: () => T): [T[], T[]] {
+  const samples: [T[], T[]] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    for (const side of round % 2 ? [1, 0] : [0, 1]) samples[side].push([first, second][side]());
+  }
+  return samples;
+}
+
+/** The middle one of an odd number of values. */
+export function median(values: number[]): number {
+  return [...values].sort((a, b) => a - b)[values.length >> 1];
+}

@@ -1,0 +1,24 @@
+import { availableParallelism, cpus, loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { helm, legacy, load, native, scale } from './comparisons';
+import { format, HEADER, isMet } from './table';
+import { inScratchFolder } from '../../projenrc/shell';
+
+// Usage: npm run bench [-- --cpu] [native legacy scale load helm]
+
+const COMPARISONS = new Map(Object.entries({ native, legacy, scale, load, helm }));
+
+const { values, positionals } = parseArgs({ options: { cpu: { type: 'boolean' } }, allowPositionals: true });
+const chosen = (positionals.length > 0 ? positionals : [...COMPARISONS.keys()]).map((name) => {
+  const comparison = COMPARISONS.get(name);
+  if (!comparison) throw new Error(`There is no comparison "${name}". Choose from ${[...COMPARISONS.keys()].join(', ')}.`);
+  return comparison;
+});
+
+console.log(`${values.cpu ? 'CPU' : 'Wall'} time on Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0].model}, ` +
+  `load average ${loadavg()[0].toFixed(1)} at the start.\n\n${HEADER}`);
+for (const comparison of chosen) {
+  const rows = inScratchFolder((folder) => comparison(folder, values.cpu ? 'cpu' : 'wall'));
+  rows.forEach((row) => console.log(format(row)));
+  if (!rows.every(isMet)) process.exitCode = 1;
+}

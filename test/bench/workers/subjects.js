@@ -1,0 +1,89 @@
+const assert = require('node:assert/strict');
+const { readFileSync } = require('node:fs');
+const { ApiObject, Cron, Duration } = require('cdk8s');
+
+// Each subject loads only the modules that it needs, and returns the work to be timed.
+
+const NATIVE = ['1.34', '1.28'];
+const LEGACY = ['1.25', '1.18'];
+
+function libraryFor(chart, [kubernetesVersion, version]) {
+  const library = require('../../../lib');
+  new library.ClusterTarget({ kubernetesVersion, mesh: library.Mesh.istio({ version }) }).attachTo(chart);
+  return library;
+}
+
+const containers = () => [{ image: 'example/migrate:1.4', command: ['/migrate', 'up'] }];
+
+const meshAwareJobs = (target) => ({ app, chart, times }) => {
+  const { MeshAwareJob } = libraryFor(chart, target);
+  return () => {
+    times((name) => new MeshAwareJob(chart, name, { metadata: { name }, containers: containers() }));
+    app.synth();
+  };
+};
+
+exports.nativeJobs = meshAwareJobs(NATIVE);
+exports.legacyJobs = meshAwareJobs(LEGACY);
+
+exports.handWrittenJobs = ({ app, chart, times }) => {
+  const { Job } = require('cdk8s-plus-27');
+  return () => {
+    times((name) => new Job(chart, name, {
+      metadata: { name },
+      containers: containers(),
+      podMetadata: { labels: { 'sidecar.istio.io/inject': 'true' }, annotations: { 'sidecar.istio.io/nativeSidecar': 'true' } },
+      terminationGracePeriod: Duration.seconds(40),
+    }));
+    app.synth();
+  };
+};
+
+/** `input` has the JSON of one Job, and the pod labels of each: nothing else but the name differs between them. */
+exports.finishedJobs = ({ app, chart, times, input }) => {
+  const { job, labels } = JSON.parse(readFileSync(input, 'utf8'));
+  const { template } = job.spec;
+  return () => {
+    times((name, index) => new ApiObject(chart, name, {
+      ...job,
+      metadata: { name },
+      spec: { template: { ...template, metadata: { ...template.metadata, labels: labels[index] } } },
+    }));
+    app.synth();
+  };
+};
+
+exports.constructs = ({ app, chart, times }) => {
+  const { BackoffConfiguredAgent, MeshAwareCronJob, MeshAwareDeployment, MeshAwareJob } = libraryFor(chart, NATIVE);
+  const kinds = [MeshAwareJob, MeshAwareCronJob, MeshAwareDeployment, BackoffConfiguredAgent];
+  return () => {
+    times((name, index) => new kinds[index % kinds.length](chart, name, { containers: containers(), schedule: Cron.daily() }));
+    app.synth();
+  };
+};
+
+function plainDeployment(chart, name) {
+  const labels = { app: name };
+  const container = { name: 'app', image: 'example/app:1', ports: [{ containerPort: 8080 }] };
+  const template = { metadata: { labels: { ...labels, 'sidecar.istio.io/inject': 'true' } }, spec: { containers: [container] } };
+  new ApiObject(chart, name, { apiVersion: 'apps/v1', kind: 'Deployment', spec: { selector: { matchLabels: labels }, template } });
+}
+
+exports.apply = ({ app, chart, times }) => {
+  const { PodLifecycle } = libraryFor(chart, NATIVE);
+  return () => {
+    times((name) => plainDeployment(chart, name));
+    PodLifecycle.apply(chart, { preStopDelay: Duration.seconds(10) });
+    app.synth();
+  };
+};
+
+/** A Service for each Deployment, as the rules that look at a workload's neighbours are the likeliest to scale badly. */
+exports.checks = ({ chart, times }) => {
+  const { LifecycleChecks } = libraryFor(chart, LEGACY);
+  times((name) => {
+    plainDeployment(chart, name);
+    new ApiObject(chart, `${name}-service`, { apiVersion: 'v1', kind: 'Service', spec: { selector: { app: name }, ports: [{ port: 8080 }] } });
+  });
+  return () => assert.ok(LifecycleChecks.run(chart).length >= chart.node.children.length / 2, 'Each Deployment has a fault to find');
+};
