@@ -207,7 +207,8 @@ export class IngressControllerWithMesh extends Construct {
   private inboundPorts(): number[] {
     const published = [...this.service.ports, ...this.metricsService?.ports ?? []]
       .map(({ port, targetPort, protocol }) => ({ number: targetPort ?? port, protocol }));
-    const tcp = [...published, ...this.deployment.containers.flatMap(({ ports }) => ports)].filter(({ protocol = Protocol.TCP }) => protocol === Protocol.TCP);
+    const declared = this.deployment.containers.flatMap(({ ports }) => ports);
+    const tcp = [...published, ...declared].filter(({ protocol = Protocol.TCP }) => protocol === Protocol.TCP);
     return [...new Set(tcp.map(({ number }) => number))].sort((a, b) => a - b);
   }
 
