@@ -6,6 +6,8 @@ import { shutdownTimeline, startSequence } from './timeline';
 export function diagramPlan(plan: Plan): string {
   const { gracePeriod } = plan.shutdown.budget;
   const lines = [
+    // Room for container names.
+    '%%{init: {"gantt": {"leftPadding": 140}}}%%',
     `title ${heading(plan)}`,
     // Whole seconds, read and shown as a Unix time.
     'dateFormat X',
@@ -19,7 +21,6 @@ export function diagramPlan(plan: Plan): string {
   spans.forEach(({ container, activity, from, to }, index) => {
     const first = spans[index - 1]?.container !== container;
     if (first) lines.push(`section ${container}`);
-    // Mermaid does not read a start of a few digits as a Unix time, so a later span follows the one before it.
     lines.push(`${activity} ${from}-${to} s :${activity === 'shuts down' ? '' : 'active, '}s${index}, ${first ? from : `after s${index - 1}`}, ${to - from}s`);
   });
   lines.push('section kubelet', `grace period ${gracePeriod} s, then SIGKILL :crit, 0, ${gracePeriod}s`);

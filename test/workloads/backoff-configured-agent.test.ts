@@ -4,7 +4,7 @@ import { BackoffConfiguredAgent, PodLifecycle } from '../../src';
 import { applied, chartFor, LEGACY, names, NATIVE, objectOf, podOf, synth } from '../support/synth';
 
 const agent = (props = {}, chart = chartFor(NATIVE)) => new BackoffConfiguredAgent(chart, 'Agent', { containers: [{ image: 'example/agent' }], ...props });
-const envOf = (it) => Object.fromEntries(podOf(it).spec.containers[0].env.map(({ name, value, valueFrom }) => [name, value ?? valueFrom.fieldRef.fieldPath]));
+const envOf = (it) => Object.fromEntries(podOf(it).spec.containers[0].env.map((env) => [env.name, env.value ?? env.valueFrom.fieldRef.fieldPath]));
 const ofKind = (it, kind) => synth(it).filter((object) => object.kind === kind);
 
 test('by default it backs off, knows its node, asks for little, and is outside the mesh', () => {

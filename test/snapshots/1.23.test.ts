@@ -1,0 +1,3 @@
+import { snapshotVersion } from './snapshot-version';
+
+snapshotVersion(23);
