@@ -6,28 +6,27 @@ import { shutdownTimeline, startSequence } from './timeline';
 export function diagramPlan(plan: Plan): string {
   const { gracePeriod } = plan.shutdown.budget;
   const lines = [
-    // Room for container names.
-    '%%{init: {"gantt": {"leftPadding": 140}}}%%',
     `title ${heading(plan)}`,
     // Whole seconds, read and shown as a Unix time.
     'dateFormat X',
     'axisFormat %s s',
     'todayMarker off',
-    'section before deletion',
-    `${plan.mode.native ? 'native' : 'legacy'} mode, because ${label(plan.mode.reason)} :milestone, 0, 0s`,
-    `start order is ${startSequence(plan).map(({ container }) => container).join(' → ')} :milestone, 0, 0s`,
+    'section start',
+    `${plan.mode.native ? 'native' : 'legacy'} mode, because ${plain(plan.mode.reason)} :milestone, 0, 0s`,
+    `order is ${startSequence(plan).map(({ container }) => container).join(' → ')} :milestone, 0, 0s`,
+    'section stop',
   ];
   const spans = shutdownTimeline(plan);
   spans.forEach(({ container, activity, from, to }, index) => {
-    const first = spans[index - 1]?.container !== container;
-    if (first) lines.push(`section ${container}`);
-    lines.push(`${activity} ${from}-${to} s :${activity === 'shuts down' ? '' : 'active, '}s${index}, ${first ? from : `after s${index - 1}`}, ${to - from}s`);
+    const start = spans[index - 1]?.container === container ? `after s${index - 1}` : from;
+    // The brackets keep a container named like a keyword, such as `title`, from being read as one.
+    lines.push(`[${container}] ${activity} ${from}-${to} s :${activity === 'shuts down' ? '' : 'active, '}s${index}, ${start}, ${to - from}s`);
   });
-  lines.push('section kubelet', `grace period ${gracePeriod} s, then SIGKILL :crit, 0, ${gracePeriod}s`);
+  lines.push(`grace period ${gracePeriod} s, then SIGKILL :crit, 0, ${gracePeriod}s`);
   return ['gantt', ...lines.map((line) => `  ${line}`)].join('\n') + '\n';
 }
 
 /** A colon ends a task's name, and `#` and `;` end the line. */
-function label(text: string): string {
+function plain(text: string): string {
   return text.replace(/[:#;]/g, ' ');
 }
