@@ -96,6 +96,11 @@ export class BackoffConfiguredAgent extends DaemonSet {
     });
   }
 
+  /** Adds an init container, with the same default resources: the scheduler reserves the larger of the two. */
+  public addInitContainer(cont: ContainerProps): Container {
+    return super.addInitContainer({ ...cont, resources: cont.resources ?? smallResources() });
+  }
+
   /** Lets the agent get, list and watch these resources in every namespace, as in `grantRead(ApiResource.PODS)`. */
   public grantRead(...resources: IApiResource[]): void {
     this.readAccess ??= new ReadAccess(this, 'ReadAccess', this.account, this.metadata.namespace);

@@ -15,6 +15,10 @@ test('by default it backs off, knows its node, asks for little, and is outside t
   expect(podOf(agent({ inMesh: true })).metadata.labels['sidecar.istio.io/inject']).toBe('true');
 });
 
+test('an init container does not make it ask for a whole CPU', () => {
+  expect(podOf(agent({ initContainers: [{ image: 'x' }] })).spec.initContainers[0].resources.requests.cpu).toBe('50m');
+});
+
 test('the backoff can be changed, from props or from outside, or turned off', () => {
   expect(envOf(agent({ backoff: { baseDelay: Duration.seconds(2), maxDelay: Duration.minutes(1) } })))
     .toMatchObject({ KUBE_CLIENT_BACKOFF_BASE: '2', KUBE_CLIENT_BACKOFF_DURATION: '60' });
