@@ -1,10 +1,11 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { Finding } from './finding';
-import { Candidate, judge, report } from './judge';
+import { Candidate, judge, proofread, report } from './judge';
+import { intendedKind } from './misspelt';
 import { error } from './rule';
 import { malformedWorkload } from './rules/malformed-workload';
-import { isSurrounding, Surroundings } from './surroundings';
+import { Surroundings } from './surroundings';
 import { InputError } from '../kubernetes/input-error';
 import { Json } from '../kubernetes/pod-types';
 import { expandList, isListKind, isWorkload, isWorkloadKind } from '../kubernetes/workload';
@@ -19,7 +20,7 @@ import { Target } from '../pod/intent';
 export function checkScope(scope: IConstruct, target: ClusterTarget | undefined, injectedByDefault: boolean): Finding[] {
   const surroundings = new Surroundings();
   const candidates: Candidate[] = [];
-  const unrendered: Finding[] = [];
+  const unreadable: Finding[] = [];
 
   for (const object of scope.node.findAll().filter(isOfInterest)) {
     const json = render(object);
@@ -27,15 +28,16 @@ export function checkScope(scope: IConstruct, target: ClusterTarget | undefined,
       // A missing or wrong target is the caller's fault rather than the workload's, and is thrown.
       if (isWorkloadKind(object.apiVersion, object.kind)) targetOf(object, [], target);
       const workload = { kind: object.kind, metadata: { name: object.name } };
-      unrendered.push(...report({ workload, path: object.node.path }, malformedWorkload, [error(json.problem, json.fix)]));
+      unreadable.push(...report({ workload, path: object.node.path }, malformedWorkload, [error(json.problem, json.fix)]));
       continue;
     }
     for (const { object: item, path } of expandList(json)) {
+      unreadable.push(...proofread(item, object.node.path));
       if (isWorkload(item)) candidates.push({ workload: item, path: object.node.path, target: targetOf(object, path, target) });
       else surroundings.add(item);
     }
   }
-  return [...unrendered, ...candidates.flatMap((candidate) => judge(candidate, surroundings, injectedByDefault))]
+  return [...unreadable, ...candidates.flatMap((candidate) => judge(candidate, surroundings, injectedByDefault))]
     .sort((a, b) => a.path < b.path ? -1 : Number(a.path > b.path));
 }
 
@@ -43,7 +45,7 @@ export function checkScope(scope: IConstruct, target: ClusterTarget | undefined,
 function isOfInterest(construct: IConstruct): construct is ApiObject {
   if (!ApiObject.isApiObject(construct)) return false;
   const { apiVersion, kind } = construct;
-  return isWorkloadKind(apiVersion, kind) || isSurrounding(apiVersion, kind) || isListKind(kind);
+  return intendedKind(apiVersion, kind) !== undefined || isListKind(kind);
 }
 
 function render(object: ApiObject): Json | InputError {

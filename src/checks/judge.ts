@@ -1,5 +1,6 @@
 import { attempt } from './attempt';
 import { Finding } from './finding';
+import { misspellings } from './misspelt';
 import { error, Fault, RuleInfo } from './rule';
 import { RULES } from './rules';
 import { malformedWorkload } from './rules/malformed-workload';
@@ -23,6 +24,11 @@ export function judge(candidate: Candidate, surroundings: Surroundings, injected
   const subject = attempt(() => readSubject(candidate.workload, candidate.target, surroundings, injectedByDefault));
   if (subject instanceof InputError) return report(candidate, malformedWorkload, [error(subject.problem, subject.fix)]);
   return RULES.flatMap((rule) => report(candidate, rule, rule.check(subject)));
+}
+
+/** Looks at any object, a workload or not, for what would mislead the rules. */
+export function proofread(object: Json, path: string): Finding[] {
+  return report({ workload: object, path }, malformedWorkload, misspellings(object));
 }
 
 /** The faults as findings, unless the workload suppresses the rule. */

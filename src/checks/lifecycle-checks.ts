@@ -2,7 +2,7 @@ import { Construct, IConstruct } from 'constructs';
 import { checkScope } from './check-scope';
 import { Finding, Severity } from './finding';
 import { ALL_RULES } from './rules';
-import { annotate, SuppressOptions } from './suppression';
+import { annotator, SuppressOptions } from './suppression';
 import { InputError } from '../kubernetes/input-error';
 import { Application } from '../lifecycle/application';
 import { ClusterTarget } from '../lifecycle/cluster-target';
@@ -53,7 +53,7 @@ export class LifecycleChecks extends Construct {
       if (!ids.includes(ruleId)) throw new InputError(`There is no rule "${ruleId}" to suppress.`, `Use one of ${ids.join(', ')}.`);
       if (!reason?.trim()) throw new InputError(`The suppression of ${ruleId} has no reason.`, 'Say why the finding does not hold here.');
     });
-    new Application(scope, selector, (workload) => annotate(workload, { ruleId, reason }), 'LifecycleChecks.suppress()');
+    new Application(scope, selector, annotator(ruleId, reason), 'LifecycleChecks.suppress()');
   }
 
   constructor(scope: Construct, id: string, props: LifecycleChecksProps = {}) {

@@ -1,5 +1,5 @@
 import { Severity } from './finding';
-import { judge } from './judge';
+import { judge, proofread } from './judge';
 import { metadataOf, Surroundings } from './surroundings';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { isJson } from '../kubernetes/pod-types';
@@ -79,8 +79,9 @@ export class LifecycleChecksPlugin {
     items.forEach(({ object }) => surroundings.add(object));
 
     const counts = { [Severity.ERROR]: 0, [Severity.WARNING]: 0 };
-    for (const { object, path } of items.filter((item) => isWorkload(item.object))) {
-      for (const finding of judge({ workload: object, path, target: this.target }, surroundings, this.injectedByDefault)) {
+    for (const { object, path } of items) {
+      const judged = isWorkload(object) ? judge({ workload: object, path, target: this.target }, surroundings, this.injectedByDefault) : [];
+      for (const finding of [...proofread(object, path), ...judged]) {
         counts[finding.severity]++;
         cli.report.addViolation({
           ruleName: finding.ruleId,

@@ -1,4 +1,4 @@
-import { JsonPatch } from 'cdk8s';
+import { ApiObject, JsonPatch } from 'cdk8s';
 import { metadataOf } from './surroundings';
 import { Json } from '../kubernetes/pod-types';
 import { templatePath, valueAt } from '../kubernetes/workload';
@@ -34,13 +34,20 @@ export function suppressionReason(workload: Json, ruleId: string): string | unde
   return reasons.find(Boolean) ?? reasons[0];
 }
 
-/** Annotates the workload rather than its pods, which would be replaced. */
-export function annotate({ object, path }: FoundWorkload, { ruleId, reason }: SuppressOptions): void {
+/** Returns what writes the annotation, once to each workload. It is not put on the pods, which would be replaced. */
+export function annotator(ruleId: string, reason: string): (workload: FoundWorkload) => void {
   const key = suppressionKey(ruleId);
-  if (path.length === 0) return object.metadata.addAnnotation(key, reason);
+  const lists = new WeakMap<ApiObject, { json: Json; done: Set<string> }>();
+  return ({ object, path }) => {
+    if (path.length === 0) return object.metadata.addAnnotation(key, reason);
 
-  const metadata = valueAt(originalJson(object), [...path, 'metadata']) as Json | undefined;
-  const annotations = metadata?.annotations as Json | undefined;
-  if (annotations?.[key]) return;
-  object.addJsonPatch(JsonPatch.add(`/${path.join('/')}/metadata`, { ...metadata, annotations: { ...annotations, [key]: reason } }));
+    // A List is rendered once, not once for each item.
+    const list = lists.get(object) ?? { json: originalJson(object), done: new Set() };
+    lists.set(object, list);
+    const pointer = `/${path.join('/')}/metadata`;
+    if (list.done.has(pointer)) return;
+    list.done.add(pointer);
+    const metadata = valueAt(list.json, [...path, 'metadata']) as Json | undefined;
+    object.addJsonPatch(JsonPatch.add(pointer, { ...metadata, annotations: { ...metadata?.annotations as Json | undefined, [key]: reason } }));
+  };
 }

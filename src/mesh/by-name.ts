@@ -25,7 +25,8 @@ export function meshByName(name: string, options: Json): Mesh {
   if (!factory) throw new InputError(`mesh is ${JSON.stringify(name) ?? 'missing'}.`, `Use one of ${quoted([...FACTORIES.keys()])}.`);
   const { required, optional = [] } = factory;
   const known = [...required, ...optional];
-  if (!isJson(options) || required.some((key) => (options[key] ?? undefined) === undefined) || Object.keys(options).some((key) => !known.includes(key))) {
+  const lacks = (key: string): boolean => options[key] === undefined || options[key] === null;
+  if (!isJson(options) || required.some(lacks) || Object.keys(options).some((key) => !known.includes(key))) {
     throw new InputError(
       `meshOptions is ${JSON.stringify(options)}, which does not suit the mesh "${name}".`,
       known.length === 0 ? 'Remove it.' : `Give it ${quoted(required)}${optional.length > 0 ? `, and at most ${quoted(optional)} besides` : ''}.`,

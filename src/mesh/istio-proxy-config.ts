@@ -71,8 +71,14 @@ export function snakeCase(field: string): string {
   return field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
+/** Several rules read each pod's annotation in turn, and parsing is most of their time. */
+let latest: { annotation: string; fields: Json } | undefined;
+
+/** The caller may replace the result's fields, but must not change what is inside them. */
 export function parseProxyConfig(annotation: string | undefined): Json {
-  return annotation === undefined ? {} : parseOurOwn(annotation) ?? parseYaml(annotation);
+  if (annotation === undefined) return {};
+  if (latest?.annotation !== annotation) latest = { annotation, fields: parseOurOwn(annotation) ?? parseYaml(annotation) };
+  return { ...latest.fields };
 }
 
 /** Spares the checks the YAML parser for what `save()` wrote. */

@@ -7,7 +7,7 @@ import { jobSpecPath } from '../subject';
 
 export const quitBreaksRetry: Rule = {
   id: 'quit-breaks-retry',
-  description: 'An unconditional quit under `restartPolicy: OnFailure`. The proxy exits 0 and stays down, so a restarted app has no network.',
+  description: 'An unconditional quit in a pod whose restart policy is `OnFailure`. The proxy exits 0 and stays down, so a restarted app has no network.',
   severity: 'Error.',
   passes: 'A quit after `&&`, in a branch or function, or under `set -e`, and a Job with `backoffLimit: 0`.',
   fix: 'Quit only after success, set restartPolicy to Never, or remove the quit and use PodLifecycle.apply().',
