@@ -7,7 +7,7 @@ import { ALL_RULES } from '../src/checks/rules';
 
 export const CHECKS_PAGE = join(__dirname, '..', 'docs', 'checks.md');
 
-const NOTICE = '<!-- Generated from src/checks/rules/ and projenrc/checks-page.md. To update it, run "npx tsx projenrc/generate-checks-doc.ts". -->';
+const NOTICE = '<!-- Generated from src/checks/rules/ and projenrc/checks-page.md. To update it, run "npm run docs". -->';
 
 export function checksPage(): string {
   const summary = ['| Rule | Finds |', '|---|---|', ...ALL_RULES.map(({ id, description }) => `| [\`${id}\`](#${id}) | ${description.split(/\.(?: |$)|: /)[0]} |`)];

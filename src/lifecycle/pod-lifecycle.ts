@@ -49,6 +49,7 @@ export class PodLifecycle {
     const lifecycle = PodLifecycle.at({ object, path: [], kind: object.kind, name: object.name });
     lifecycle.options.set(declarations++, props);
     lifecycle.owner = { construct, role };
+    props.target?.attachTo(construct);
     return lifecycle;
   }
 

@@ -157,7 +157,7 @@ test('the nearest target wins, and a prop beats it', () => {
   const [near, own] = [undefined, new ClusterTarget(LEGACY)].map((target, index) =>
     new MeshAwareJob(inner, `Job${index}`, { target, containers: [{ image: 'x', command: ['/x'] }] }));
   new ClusterTarget(NATIVE).attachTo(inner);
-  expect([ClusterTarget.of(near).kubernetesVersion, ClusterTarget.of(chart).kubernetesVersion]).toEqual(['1.34', '1.25']);
+  expect([near, own, chart].map((it) => ClusterTarget.of(it).kubernetesVersion)).toEqual(['1.34', '1.25', '1.25']);
   expect([near, own].map((job) => podOf(job).spec.containers.length)).toEqual([1, 2]);
 });
 
