@@ -23,6 +23,7 @@ const count: Reader = (value, field) => {
 };
 
 const flag: Reader = (value, field) => {
+  if (typeof value === 'boolean') return value;
   if (/^(true|false)$/.test(String(value))) return String(value) === 'true';
   throw wrongType(value, field, 'true or false');
 };

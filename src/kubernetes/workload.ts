@@ -44,10 +44,11 @@ export function valueAt(root: unknown, path: readonly string[]): unknown {
 }
 
 /** A copy of `root` with the value at `path` replaced. Whatever is off the path is shared. */
-export function withValueAt<T>(root: T, [key, ...rest]: readonly string[], value: unknown): T {
-  if (key === undefined) return value as T;
+export function withValueAt<T>(root: T, path: readonly string[], value: unknown): T {
+  if (path.length === 0) return value as T;
+  const key = path[0];
   const copy = (Array.isArray(root) ? [...root] : { ...root }) as Json;
-  copy[key] = withValueAt(copy[key], rest, value);
+  copy[key] = withValueAt(copy[key], path.slice(1), value);
   return copy as T;
 }
 

@@ -12,10 +12,13 @@ import { DeclaredSidecar, Intent } from '../pod/intent';
 type DurationOption = 'startupTimeout' | 'preStopDelay' | 'shutdownTimeout' | 'terminationGracePeriod';
 
 /** Merges all the options that were applied to one workload. Lists add up, and other values have to agree. */
-export function mergeOptions(all: PodLifecycleApplyOptions[], scope: IConstruct): Omit<Intent, 'role' | 'hooks'> {
+export function mergeOptions(all: PodLifecycleApplyOptions[], scope: IConstruct): Intent {
   const seconds = (option: DurationOption, least?: number): number | undefined =>
     agreed(option, all.map((options) => wholeSeconds(options[option], option, least)), ' s');
   return {
+    // No option sets these two, but V8 is many times slower to add a field to a spread copy than to replace one.
+    role: undefined,
+    hooks: [],
     inMesh: agreed('inMesh', all.map(({ inMesh }) => inMesh)),
     waitForApiServer: agreed('waitForApiServer', all.map(({ waitForApiServer }) => waitForApiServer)),
     startupTimeout: seconds('startupTimeout', 1),
@@ -37,8 +40,8 @@ export function mergeTargets(all: PodLifecycleApplyOptions[], scope: IConstruct,
 }
 
 function agreed<T>(option: string, values: (T | undefined)[], unit: string = ''): T | undefined {
-  const [first, ...others] = values.filter((value) => value !== undefined);
-  const other = others.find((value) => !isDeepStrictEqual(value, first));
+  const first = values.find((value) => value !== undefined);
+  const other = values.find((value) => value !== undefined && value !== first && !isDeepStrictEqual(value, first));
   if (other !== undefined) {
     throw new InputError(
       `The workload is given conflicting values for ${option}: ${JSON.stringify(first)}${unit} and ${JSON.stringify(other)}${unit}.`,

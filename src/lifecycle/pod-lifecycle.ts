@@ -155,14 +155,15 @@ export class PodLifecycle {
   }
 
   private orderedOptions(): PodLifecycleApplyOptions[] {
-    return [...this.options].sort(([a], [b]) => a - b).map(([, options]) => options);
+    return [...this.options.keys()].sort((a, b) => a - b).map((order) => this.options.get(order)!);
   }
 
   private plan(workload: Json): Plan {
     // The items of a List are all found by the validation, and looking again would render the List once for each.
     if (this._path.length === 0) Application.reach(this.object);
-    const target = this._target()._resolve();
-    const merged = mergeOptions(this.orderedOptions(), this.object);
+    const options = this.orderedOptions();
+    const target = mergeTargets(options, this.object)._resolve();
+    const merged = mergeOptions(options, this.object);
     return planPod(readWorkload(workload), {
       ...merged,
       role: this.owner?.role(),

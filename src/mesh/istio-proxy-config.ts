@@ -62,7 +62,7 @@ export class ProxyConfig {
   }
 
   private spelling(field: string): string {
-    return snakeCase(field) in this.fields ? snakeCase(field) : field;
+    return Object.keys(this.fields).find((key) => key.includes('_') && key === snakeCase(field)) ?? field;
   }
 }
 

@@ -166,7 +166,7 @@ function sidecarProxy(minor: number, nativeSidecars: boolean | undefined): Sidec
       (minor >= SINCE.nativeSidecars ? ', or set ENABLE_NATIVE_SIDECARS on istiod and pass nativeSidecars: true to Mesh.istio()' : ''),
     howInitContainersConnect: 'run it as UID 1337, or list its destinations in proxy.excludeOutboundPorts or proxy.excludeOutboundCidrs',
     inspection: inspection(minor),
-    read: (pod) => ({ ...readDrain(pod), native: pinnable ? readSwitch(NATIVE, pod.annotations?.[NATIVE], ['true'], ['false']) : undefined }),
+    read: (pod) => ({ native: pinnable ? readSwitch(NATIVE, pod.annotations?.[NATIVE], ['true'], ['false']) : undefined, ...readDrain(pod) }),
     write: (pod, request) => {
       if (pinnable) putAnnotation(pod, NATIVE, String(request.native));
       writeConfig(pod, request, !request.native || minor < SINCE.startupProbe);

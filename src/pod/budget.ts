@@ -74,6 +74,7 @@ function roomForDefaultDelay(request: BudgetRequest): number {
 
 function checkUserValues(request: BudgetRequest): void {
   const { gracePeriod, shutdownTimeout, drain, preStopDelay = 0, existingDelay, addedSleep } = request;
+  if (gracePeriod === undefined && shutdownTimeout === undefined && drain === undefined) return;
   const delay: Term = preStopDelay >= existingDelay ? ['preStopDelay', preStopDelay] : ['the existing preStop sleep', existingDelay];
   const hooks: Term = ['added preStop sleeps', addedSleep];
   const shutdown: Term = shutdownTimeout === undefined ? hooks : ['shutdownTimeout', shutdownTimeout];

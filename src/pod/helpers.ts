@@ -30,11 +30,7 @@ export function isHelper(container: Container): boolean {
 
 /** Makes the containers that run on the tools image, to suit one pod. */
 export class Helpers {
-  private readonly guaranteed: boolean;
-
-  constructor(private readonly spec: PodSpec, private readonly image: string) {
-    this.guaranteed = allContainers(spec).filter((container) => !isHelper(container)).every(isGuaranteed);
-  }
+  constructor(private readonly spec: PodSpec, private readonly image: string) {}
 
   public watcher(command: string[]): Container {
     return this.container(HELPER_NAMES.watcher, command);
@@ -103,7 +99,7 @@ export class Helpers {
 
   /** One container whose request is below its limit would cost the pod its Guaranteed class. */
   private resources(): Resources {
-    return this.guaranteed
+    return allContainers(this.spec).every((container) => isHelper(container) || isGuaranteed(container))
       ? { requests: { cpu: '100m', memory: '32Mi' }, limits: { cpu: '100m', memory: '32Mi' } }
       : { requests: { cpu: '10m', memory: '16Mi' }, limits: { cpu: '250m', memory: '32Mi' } };
   }

@@ -35,6 +35,7 @@ function unchain([count, ...words]: string[]): string[][] {
 
 /** Replaces the container's hook with one that runs these steps. */
 export function setHook(container: Container, phase: HookPhase, allSteps: Step[], context: HookContext): void {
+  if (allSteps.length === 0 && !container.lifecycle) return;
   const steps = allSteps.filter((step) => step.kind !== 'sleep' || step.seconds > 0);
   if (container.lifecycle?.[phase]?.tcpSocket) {
     if (steps.length === 0) return;

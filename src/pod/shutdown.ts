@@ -39,8 +39,8 @@ export interface Shutdown {
 
 export function planShutdown(input: ShutdownInput, warn: Warn): Shutdown {
   const { workload, intent, layout, mode, proxy, proxyState } = input;
-  const apps = layout.apps.map((container) => ({ name: container.name, ...measure(input.preStopOf(container)) }));
-  const sidecars = layout.sidecars.map(({ container, traits }) => ({ ...traits, ...measure(input.preStopOf(container)) }));
+  const apps = layout.apps.map((container) => measure(container.name, input.preStopOf(container)));
+  const sidecars = layout.sidecars.map(({ container, traits }) => ({ ...traits, ...measure(traits.name, input.preStopOf(container)) }));
 
   const userDrain = agree('proxy.drainDuration', intent.proxy.drainDuration, 'the drain in the pod\'s annotations', proxyState.drainSeconds);
   const podGrace = workload.pod.spec.terminationGracePeriodSeconds;
@@ -95,8 +95,8 @@ export function planShutdown(input: ShutdownInput, warn: Warn): Shutdown {
   return { budget, drain, writeDrain: drain !== undefined && proxyState.drainSeconds === undefined, preStop };
 }
 
-function measure(steps: HookSteps): HookSteps & { slept: number; addedSleep: number } {
-  return { ...steps, slept: sleepSeconds(steps.existing), addedSleep: sleepSeconds(steps.added) };
+function measure(name: string, { existing, added }: HookSteps): HookSteps & { name: string; slept: number; addedSleep: number } {
+  return { name, existing, added, slept: sleepSeconds(existing), addedSleep: sleepSeconds(added) };
 }
 
 function agree(option: string, asked: number | undefined, field: string, found: number | undefined): number | undefined {
