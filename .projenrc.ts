@@ -38,6 +38,8 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     jestConfig: { collectCoverage: false, moduleNameMapper: { [`^${NAME}$`]: '<rootDir>/src' }, modulePathIgnorePatterns: ['/dist/'] },
     passWithNoTests: false,
   },
+  // Inline source maps would be three quarters of what Node has to read to load the library.
+  tsconfig: { compilerOptions: { inlineSourceMap: false, sourceMap: true } },
   // Tests are not type-checked; the jsii compile checks the source.
   tsconfigDev: {
     compilerOptions: { isolatedModules: true, noImplicitAny: false, paths: { [NAME]: ['../src'] } },

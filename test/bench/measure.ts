@@ -46,5 +46,5 @@ export function interleave<T>(rounds: number, first: () => T, second: () => T): 
 
 /** The middle one of an odd number of values. */
 export function median(values: number[]): number {
-  return [...values].sort((a, b) => a - b)[values.length >> 1];
+  return [...values].sort((a, b) => a - b)[(values.length - 1) / 2];
 }
