@@ -41,6 +41,11 @@ func shop(app cdk8s.App) {
 		Containers: &[]*plus.ContainerProps{{Image: jsii.String("example/agent:2.0")}},
 		Backoff:    &lifecycle.ClientBackoff{MaxDelay: cdk8s.Duration_Seconds(jsii.Number(60))},
 	})
+
+	lifecycle.NewIngressControllerWithMesh(chart, jsii.String("Edge"), &lifecycle.IngressControllerWithMeshProps{
+		Controller: lifecycle.IngressController_Kong(nil),
+	})
+	lifecycle.NewLifecycleChecks(chart, jsii.String("Checks"), nil)
 }
 
 // A workload that something else made, in a mesh that the library does not know.

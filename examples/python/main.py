@@ -7,6 +7,9 @@ from cdk8s_lifecycle import (
     ClusterTarget,
     CustomProxyDefinition,
     Hook,
+    IngressController,
+    IngressControllerWithMesh,
+    LifecycleChecks,
     LocalEndpoint,
     Mesh,
     MeshAwareDeployment,
@@ -45,6 +48,9 @@ BackoffConfiguredAgent(
     containers=[ContainerProps(image="example/agent:2.0")],
     backoff=ClientBackoff(max_delay=Duration.seconds(60)),
 )
+
+IngressControllerWithMesh(shop, "Edge", controller=IngressController.kong())
+LifecycleChecks(shop, "Checks")
 
 # A workload that something else made, in a mesh that the library does not know.
 vendor = Chart(app, "vendor", namespace="vendor")

@@ -1,6 +1,9 @@
 import { App, Chart, Duration } from 'cdk8s';
 import { Deployment } from 'cdk8s-plus-27';
-import { BackoffConfiguredAgent, ClusterTarget, Hook, Mesh, MeshAwareDeployment, MeshAwareJob, PodLifecycle, Sidecar } from 'cdk8s-lifecycle';
+import {
+  BackoffConfiguredAgent, ClusterTarget, Hook, IngressController, IngressControllerWithMesh, LifecycleChecks,
+  Mesh, MeshAwareDeployment, MeshAwareJob, PodLifecycle, Sidecar,
+} from 'cdk8s-lifecycle';
 
 const app = new App();
 
@@ -23,6 +26,9 @@ new BackoffConfiguredAgent(shop, 'Agent', {
   containers: [{ image: 'example/agent:2.0' }],
   backoff: { maxDelay: Duration.seconds(60) },
 });
+
+new IngressControllerWithMesh(shop, 'Edge', { controller: IngressController.kong() });
+new LifecycleChecks(shop, 'Checks');
 
 // A workload that something else made, in a mesh that the library does not know.
 const vendor = new Chart(app, 'vendor', { namespace: 'vendor' });

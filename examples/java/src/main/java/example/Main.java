@@ -41,6 +41,9 @@ public class Main {
             .containers(List.of(ContainerProps.builder().image("example/agent:2.0").build()))
             .backoff(ClientBackoff.builder().maxDelay(Duration.seconds(60)).build())
             .build();
+
+        IngressControllerWithMesh.Builder.create(shop, "Edge").controller(IngressController.kong()).build();
+        new LifecycleChecks(shop, "Checks");
     }
 
     /** A workload that something else made, in a mesh that the library does not know. */
