@@ -1,3 +1,4 @@
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { launch, prepare } from './rig/launch';
@@ -18,9 +19,19 @@ async function main() {
       await launch(release, join(__dirname, 'in-cluster', 'suite.ts'), [filter.source]);
       console.log(`Kubernetes ${release.kubernetes} took ${Math.round((Date.now() - started) / 1000)} s.`);
     } catch (error) {
-      console.error(`Kubernetes ${release.kubernetes} failed: ${(error as Error).message}\nThe last cluster's logs are in ${join(RIG_HOME, 'log')}.`);
+      console.error(`Kubernetes ${release.kubernetes} failed: ${(error as Error).message}`);
+      keepLogs(release.kubernetes);
       process.exitCode = 1;
     }
+  }
+}
+
+/** The next boot would empty the rig's own folder. */
+function keepLogs(version: string) {
+  const logs = join(RIG_HOME, 'log');
+  if (existsSync(logs)) {
+    cpSync(logs, `${logs}-${version}`, { recursive: true });
+    console.error(`The cluster's logs are in ${logs}-${version}.`);
   }
 }
 
