@@ -40,7 +40,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   },
   // Inline source maps would be three quarters of what Node has to read to load the library.
   tsconfig: { compilerOptions: { inlineSourceMap: false, sourceMap: true } },
-  // Tests are not type-checked; the jsii compile checks the source.
+  // Jest only strips the types, for speed. The typecheck task checks them.
   tsconfigDev: {
     compilerOptions: { isolatedModules: true, noImplicitAny: false, paths: { [NAME]: ['../src'] } },
   },
