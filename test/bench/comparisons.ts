@@ -13,12 +13,12 @@ const COUNT = 1000;
 
 type Comparison = (folder: string, clock: Clock) => Row[];
 
-function medians([ours, theirs]: [Sample[], Sample[]], field: keyof Sample): Pick<Row, 'ours' | 'theirs' | 'unit'> {
+function medians([ours, theirs]: Sample[][], field: keyof Sample): Pick<Row, 'ours' | 'theirs' | 'unit'> {
   const of = (samples: Sample[]): number => median(samples.map((sample) => sample[field]));
   return { ours: of(ours), theirs: of(theirs), unit: field === 'peakMiB' ? 'MiB' : 'ms' };
 }
 
-function timeAndMemory(work: string, against: string, limit: number, samples: [Sample[], Sample[]], clock: Clock): Row[] {
+function timeAndMemory(work: string, against: string, limit: number, samples: Sample[][], clock: Clock): Row[] {
   return [
     { work: `${work}, time`, against, limit, ...medians(samples, clock) },
     { work: `${work}, peak memory`, against, limit, ...medians(samples, 'peakMiB') },
@@ -26,15 +26,19 @@ function timeAndMemory(work: string, against: string, limit: number, samples: [S
 }
 
 export const native: Comparison = (folder, clock) => {
-  const ours = new Subject(folder, 'nativeJobs', COUNT);
-  const theirs = new Subject(folder, 'handWrittenJobs', COUNT);
-  const samples = interleave(21, ours.sample, theirs.sample);
+  const subjects = ['nativeJobs', 'annotatedJobs', 'patchedJobs'].map((name) => new Subject(folder, name, COUNT));
+  const [ours, annotated, patched] = interleave(21, ...subjects.map(({ sample }) => sample));
 
-  // cdk8s-plus-27 has no prop for this field, so the baseline has two lines fewer to write for each Job.
-  const jobs = ours.objects();
+  const [jobs, annotatedJobs, patchedJobs] = subjects.map((subject) => subject.objects());
+  assert.deepEqual(patchedJobs, jobs);
   jobs.forEach((job) => delete job.spec.template.spec.securityContext.seccompProfile);
-  assert.deepEqual(theirs.objects(), jobs);
-  return timeAndMemory('1,000 native `MeshAwareJob`s', 'cdk8s-plus-27 Jobs, annotated by hand', 1.15, samples, clock);
+  assert.deepEqual(annotatedJobs, jobs);
+
+  const work = '1,000 native `MeshAwareJob`s';
+  return [
+    ...timeAndMemory(work, 'cdk8s-plus-27 Jobs, annotated by hand', 1.15, [ours, annotated], clock),
+    { work: `${work}, time`, against: 'The same, patched to give equal output', ...medians([ours, patched], clock) },
+  ];
 };
 
 export const legacy: Comparison = (folder, clock) => {

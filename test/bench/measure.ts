@@ -35,11 +35,14 @@ export class Subject {
   }
 }
 
-/** Samples two things by turns, swapping which goes first, so that a change in the machine's load reaches both. */
-export function interleave<T>(rounds: number, first: () => T, second: () => T): [T[], T[]] {
-  const samples: [T[], T[]] = [[], []];
+/** Samples the sides by turns, with a different one first in each round, so that a change in the machine's load reaches all. */
+export function interleave<T>(rounds: number, ...sides: (() => T)[]): T[][] {
+  const samples = sides.map((): T[] => []);
   for (let round = 0; round < rounds; round++) {
-    for (const side of round % 2 ? [1, 0] : [0, 1]) samples[side].push([first, second][side]());
+    for (let turn = 0; turn < sides.length; turn++) {
+      const side = (round + turn) % sides.length;
+      samples[side].push(sides[side]());
+    }
   }
   return samples;
 }

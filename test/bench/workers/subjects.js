@@ -1,6 +1,6 @@
 const assert = require('node:assert/strict');
 const { readFileSync } = require('node:fs');
-const { ApiObject, Cron, Duration } = require('cdk8s');
+const { ApiObject, Cron, Duration, JsonPatch } = require('cdk8s');
 
 // Each subject loads only the modules that it needs, and returns the work to be timed.
 
@@ -26,18 +26,24 @@ const meshAwareJobs = (target) => ({ app, chart, times }) => {
 exports.nativeJobs = meshAwareJobs(NATIVE);
 exports.legacyJobs = meshAwareJobs(LEGACY);
 
-exports.handWrittenJobs = ({ app, chart, times }) => {
+const handWrittenJobs = (finish) => ({ app, chart, times }) => {
   const { Job } = require('cdk8s-plus-27');
   return () => {
-    times((name) => new Job(chart, name, {
+    times((name) => finish(new Job(chart, name, {
       metadata: { name },
       containers: containers(),
       podMetadata: { labels: { 'sidecar.istio.io/inject': 'true' }, annotations: { 'sidecar.istio.io/nativeSidecar': 'true' } },
       terminationGracePeriod: Duration.seconds(40),
-    }));
+    })));
     app.synth();
   };
 };
+
+exports.annotatedJobs = handWrittenJobs(() => {});
+
+/** The library also sets a seccomp profile, for which cdk8s-plus-27 has no prop. */
+exports.patchedJobs = handWrittenJobs((job) =>
+  ApiObject.of(job).addJsonPatch(JsonPatch.add('/spec/template/spec/securityContext/seccompProfile', { type: 'RuntimeDefault' })));
 
 /** `input` has the JSON of one Job, and the pod labels of each: nothing else but the name differs between them. */
 exports.finishedJobs = ({ app, chart, times, input }) => {
