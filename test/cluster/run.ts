@@ -5,11 +5,11 @@ import { launch, prepare } from './rig/launch';
 import { RIG_HOME } from './rig/rig';
 import { findRelease } from './rig/versions';
 
-// npm run test:cluster -- [VERSION...] [--only REGEXP]
+// npm run test:cluster -- [VERSION...] [--only REGEXP]...
 async function main() {
-  const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+  const { positionals, values } = parseArgs({ allowPositionals: true, options: { only: { type: 'string', multiple: true } } });
   const releases = (positionals.length > 0 ? positionals : ['1.25', '1.34']).map(findRelease);
-  const filter = new RegExp(values.only ?? '');
+  const filter = new RegExp(values.only?.join('|') ?? '');
   await prepare(releases);
 
   for (const release of releases) {
