@@ -1,6 +1,6 @@
 import { IDLE, INSTALL, JITTER } from './scripts/inline';
 import { STATE_DIR, TOOLS_DIR } from './scripts/paths';
-import { filesFor, programsIn, usesState } from './scripts/programs';
+import { filesFor, ProgramName, programsIn, usesState } from './scripts/programs';
 import { API_SERVER, waitFor } from './start';
 import { allContainers, escapeExpansion } from '../kubernetes/containers';
 import { InputError } from '../kubernetes/input-error';
@@ -68,8 +68,7 @@ export class Helpers {
       }
       container.volumeMounts = mounts;
     }
-    const files = filesFor(programsIn(users.flatMap(({ words }) => words)));
-    const installer = this.container(HELPER_NAMES.tools, inline(INSTALL, ...files.flat()));
+    const installer = this.container(HELPER_NAMES.tools, installCommand(programsIn(users.flatMap(({ words }) => words))));
     installer.volumeMounts = [{ name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR }];
     spec.initContainers = [installer, ...spec.initContainers ?? []];
     spec.volumes = [...spec.volumes ?? [], TOOLS_VOLUME, ...needsState ? [STATE_VOLUME] : []];
@@ -103,6 +102,15 @@ export class Helpers {
       ? { requests: { cpu: '100m', memory: '32Mi' }, limits: { cpu: '100m', memory: '32Mi' } }
       : { requests: { cpu: '10m', memory: '16Mi' }, limits: { cpu: '250m', memory: '32Mi' } };
   }
+}
+
+const installCommands = new Map<string, string[]>();
+
+/** It holds kilobytes of script, so pods that need the same programs share the strings. */
+function installCommand(programs: ProgramName[]): string[] {
+  const key = programs.join();
+  if (!installCommands.has(key)) installCommands.set(key, inline(INSTALL, ...filesFor(programs).flat()));
+  return [...installCommands.get(key)!];
 }
 
 function inline(script: string, ...args: string[]): string[] {
