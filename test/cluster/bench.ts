@@ -5,7 +5,7 @@ import { findRelease, minor } from './rig/versions';
 
 // npm run bench:cluster -- [VERSION] [--rounds N]
 async function main() {
-  const { positionals: [version = '1.34'], values: { rounds = '20' } } = parseArgs({ allowPositionals: true, options: { rounds: { type: 'string' } } });
+  const { positionals: [version = '1.34'], values: { rounds = '12' } } = parseArgs({ allowPositionals: true, options: { rounds: { type: 'string' } } });
   const release = findRelease(version);
   if (minor(release.istio) < 26) {
     throw new Error('The benchmark needs native sidecars, and an Istio that quits without draining first. Use Kubernetes 1.30 or newer.');
