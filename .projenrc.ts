@@ -4,6 +4,9 @@ import { defineExamples } from './projenrc/examples';
 import { configureLint, ESLINT_OPTIONS } from './projenrc/lint';
 import { defineTasks } from './projenrc/tasks';
 
+/** Written by projenrc/bundle.ts. */
+const BUNDLE = 'lib/bundle.js';
+
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: NAME,
   description: 'cdk8s constructs for pods that start in order, stop without dropping requests, and finish when their work is done',
@@ -30,7 +33,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   constructsVersion: '10.3.0',
   peerDeps: ['cdk8s-plus-27@^2.9.5'],
   bundledDeps: ['yaml@^2.9.1'],
-  devDeps: ['@types/node@^20', 'fast-check@^4', 'tsx@^4', 'cdk8s-plus-34@^2', 'cdk8s-cli@^2'],
+  devDeps: ['@types/node@^20', 'fast-check@^4', 'tsx@^4', 'esbuild@^0.28.2', 'cdk8s-plus-34@^2', 'cdk8s-cli@^2'],
 
   jestOptions: {
     junitReporting: false,
@@ -38,8 +41,6 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     jestConfig: { collectCoverage: false, moduleNameMapper: { [`^${NAME}$`]: '<rootDir>/src' }, modulePathIgnorePatterns: ['/dist/'] },
     passWithNoTests: false,
   },
-  // Inline source maps would be three quarters of what Node has to read to load the library.
-  tsconfig: { compilerOptions: { inlineSourceMap: false, sourceMap: true } },
   // Jest only strips the types, for speed. The typecheck task checks them.
   tsconfigDev: {
     compilerOptions: { isolatedModules: true, noImplicitAny: false, paths: { [NAME]: ['../src'] } },
@@ -65,10 +66,11 @@ project.package.addVersion(VERSION);
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 project.package.addField('exports', {
-  '.': { types: './lib/index.d.ts', default: './lib/index.js' },
+  '.': { types: './lib/index.d.ts', default: `./${BUNDLE}` },
   './package.json': './package.json',
 });
-project.package.addField('files', ['lib', '.jsii', 'API.md']);
+project.package.addField('main', BUNDLE);
+project.package.addField('files', [BUNDLE, `${BUNDLE}.map`, 'lib/**/*.d.ts', '.jsii', 'API.md']);
 
 configureLint(project);
 defineExamples(project);

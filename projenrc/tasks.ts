@@ -19,7 +19,9 @@ export function defineTasks(project: Project): void {
 
 function defineBuild(project: Project): void {
   project.compileTask.reset('jsii --fail-on-warnings');
-  project.watchTask.reset('jsii --watch');
+  project.compileTask.exec('tsx projenrc/bundle.ts');
+  // It would not rebuild the bundle.
+  project.removeTask('watch');
   // An install from a git URL has no lib/ without this.
   project.package.setScript('prepare', 'projen compile');
   const compile = { spawn: project.compileTask.name };

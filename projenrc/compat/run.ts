@@ -9,7 +9,7 @@ if (!commit) exit(`"${ref}" is not a commit, branch or tag of this repository.`)
 
 inScratchFolder((folder) => {
   const old = exportCommit(join(folder, 'old'));
-  for (const project of [old, ROOT]) run(project, ['jsii']);
+  for (const project of [old, ROOT]) run(project, ['projen', 'compile']);
 
   synthExamples(old, join(folder, 'before'));
   synthExamples(ROOT, join(folder, 'after'));

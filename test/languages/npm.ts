@@ -17,12 +17,11 @@ const tarball = () => builtPackage('js', '.tgz');
 
 export function tarballContents(folder: string): void {
   const files = run(folder, ['tar', '-tzf', tarball()]).trim().split('\n').map((file) => file.replace('package/', ''));
-  const documents = ['.jsii', 'API.md', 'LICENSE', 'README.md', 'package.json'];
-  const hasSource = (file: string) => existsSync(join(ROOT, file.replace(/^lib\/(.*)\.(js|js\.map|d\.ts)$/, 'src/$1.ts')));
-  const isShipped = (file: string) => documents.includes(file) || file.startsWith('node_modules/yaml/') || (file.startsWith('lib/') && hasSource(file));
+  const own = ['.jsii', 'API.md', 'LICENSE', 'README.md', 'package.json', 'lib/bundle.js', 'lib/bundle.js.map'];
+  const declaresSource = (file: string) => /^lib\/.*\.d\.ts$/.test(file) && existsSync(join(ROOT, 'src', file.slice('lib/'.length).replace('.d.', '.')));
 
-  assert.deepEqual(files.filter((file) => !isShipped(file) || /\/(tests?|fixtures?|__snapshots__)\/|\.test\./.test(file)), []);
-  for (const needed of ['.jsii', 'LICENSE', 'lib/index.js', 'lib/index.d.ts', 'node_modules/yaml/package.json']) {
+  assert.deepEqual(files.filter((file) => !own.includes(file) && !declaresSource(file) && !file.startsWith('node_modules/yaml/')), []);
+  for (const needed of ['.jsii', 'LICENSE', 'lib/bundle.js', 'lib/index.d.ts', 'node_modules/yaml/package.json']) {
     assert.ok(files.includes(needed), `${needed} is missing`);
   }
 }

@@ -8,7 +8,7 @@ const NATIVE = ['1.34', '1.28'];
 const LEGACY = ['1.25', '1.18'];
 
 function libraryFor(chart, [kubernetesVersion, version]) {
-  const library = require('../../../lib');
+  const library = require('cdk8s-lifecycle');
   new library.ClusterTarget({ kubernetesVersion, mesh: library.Mesh.istio({ version }) }).attachTo(chart);
   return library;
 }
