@@ -94,8 +94,21 @@ function sorted(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(sorted);
   if (!isJson(value)) return value;
   const copy: Json = {};
-  for (const key of Object.keys(value).sort()) {
-    if (value[key] !== undefined) copy[key] = sorted(value[key]);
+  for (const key of sortedKeys(value)) {
+    const item = value[key];
+    copy[key] = typeof item === 'object' ? sorted(item) : item;
   }
   return copy;
+}
+
+/** The keys that have a value. They are few and mostly in order, which suits an insertion sort far better than `sort()`. */
+function sortedKeys(object: Json): string[] {
+  const keys: string[] = [];
+  for (const key of Object.keys(object)) {
+    if (object[key] === undefined) continue;
+    let index = keys.length;
+    for (; index > 0 && keys[index - 1] > key; index--) keys[index] = keys[index - 1];
+    keys[index] = key;
+  }
+  return keys;
 }

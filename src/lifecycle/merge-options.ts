@@ -25,18 +25,22 @@ export function mergeOptions(all: PodLifecycleApplyOptions[], scope: IConstruct)
     preStopDelay: seconds('preStopDelay'),
     shutdownTimeout: seconds('shutdownTimeout'),
     terminationGracePeriod: seconds('terminationGracePeriod'),
-    proxy: mergeFields('proxy', all.flatMap(({ proxy }) => proxy ? resolveProxyOptions(proxy) : [])) as ProxySettings,
-    sidecars: mergeSidecars(all.flatMap(({ sidecars = [] }) => sidecars.map((sidecar) => sidecar._declare(scope)))),
-    backoffs: all.flatMap(({ backoff }) => backoff ? { backoff: resolveBackoff(backoff) } : []),
+    proxy: mergeFields('proxy', given(all, 'proxy').map((proxy) => resolveProxyOptions(proxy))) as ProxySettings,
+    sidecars: mergeSidecars(given(all, 'sidecars').flat().map((sidecar) => sidecar._declare(scope))),
+    backoffs: given(all, 'backoff').map((backoff) => ({ backoff: resolveBackoff(backoff) })),
   };
 }
 
 export function mergeTargets(all: PodLifecycleApplyOptions[], scope: IConstruct, fallback?: ClusterTarget): ClusterTarget {
-  const [first, ...others] = all.flatMap(({ target }) => target ?? []);
+  const [first, ...others] = given(all, 'target');
   if (others.some((other) => !isDeepStrictEqual(other._identity, first._identity))) {
     throw new InputError('The workload is given conflicting values for target.', 'Set it in one place.');
   }
   return first ?? fallback ?? ClusterTarget._nearest(scope);
+}
+
+function given<K extends 'target' | 'proxy' | 'sidecars' | 'backoff'>(all: PodLifecycleApplyOptions[], option: K): NonNullable<PodLifecycleApplyOptions[K]>[] {
+  return all.filter((options) => options[option]).map((options) => options[option]!);
 }
 
 function agreed<T>(option: string, values: (T | undefined)[], unit: string = ''): T | undefined {
@@ -52,6 +56,7 @@ function agreed<T>(option: string, values: (T | undefined)[], unit: string = '')
 }
 
 function mergeFields(option: string, objects: object[]): object {
+  if (objects.length === 0) return {};
   const entries = objects.flatMap((object) => Object.entries(object)).filter(([, value]) => value !== undefined);
   return Object.fromEntries(entries.map(([key, first]) => {
     const values = entries.filter(([other]) => other === key).map(([, value]) => value);

@@ -7,6 +7,7 @@ export const BACKOFF_DURATION = 'KUBE_CLIENT_BACKOFF_DURATION';
 
 /** The variables that each container still needs, by its name. */
 export function planBackoff({ backoffs, role }: Intent, apps: Container[], sidecars: Container[]): Map<string, EnvVar[]> {
+  if (backoffs.length === 0 && !role?.defaultBackoff) return new Map();
   const containers = [...apps, ...sidecars];
   const chosen = new Map<Container, Backoff>();
   for (const { backoff, containers: names } of backoffs) {
