@@ -2,7 +2,7 @@ import { InputError } from './input-error';
 import { Container, PodSpec } from './pod-types';
 
 export function allContainers(spec: PodSpec): Container[] {
-  return [...spec.initContainers ?? [], ...spec.containers];
+  return (spec.initContainers ?? []).concat(spec.containers);
 }
 
 /** Only meaningful for an entry of `initContainers`. */

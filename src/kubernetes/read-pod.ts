@@ -122,8 +122,9 @@ const spec = objectOf({
  * Whatever the library may change is copied; the rest is shared with the input.
  */
 export function readPodTemplate(template: Json, path: string[]): PodTemplate {
+  const prefix = path.reduce((joined, key) => `${joined}${key}.`, '');
   return {
-    metadata: metadata(template.metadata ?? {}, [...path, 'metadata'].join('.')),
-    spec: spec(template.spec ?? {}, [...path, 'spec'].join('.')),
+    metadata: metadata(template.metadata ?? {}, `${prefix}metadata`),
+    spec: spec(template.spec ?? {}, `${prefix}spec`),
   } as PodTemplate;
 }

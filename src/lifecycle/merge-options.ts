@@ -9,38 +9,47 @@ import { InputError } from '../kubernetes/input-error';
 import { ProxySettings } from '../mesh/adapter';
 import { DeclaredSidecar, Intent } from '../pod/intent';
 
-type DurationOption = 'startupTimeout' | 'preStopDelay' | 'shutdownTimeout' | 'terminationGracePeriod';
+/** The part of an `Intent` that comes from options. */
+export type ResolvedOptions = Omit<Intent, 'role' | 'hooks'>;
 
 /** Merges all the options that were applied to one workload. Lists add up, and other values have to agree. */
-export function mergeOptions(all: PodLifecycleApplyOptions[], scope: IConstruct): Intent {
-  const seconds = (option: DurationOption, least?: number): number | undefined =>
-    agreed(option, all.map((options) => wholeSeconds(options[option], option, least)), ' s');
+export function mergeOptions(all: PodLifecycleApplyOptions[], scope: IConstruct): ResolvedOptions {
+  const resolved = all.map((options) => resolveOptions(options, scope));
+  if (resolved.length === 1) return resolved[0];
+  const each = <K extends keyof ResolvedOptions>(option: K): ResolvedOptions[K][] => resolved.map((options) => options[option]);
   return {
-    // No option sets these two, but V8 is many times slower to add a field to a spread copy than to replace one.
-    role: undefined,
-    hooks: [],
-    inMesh: agreed('inMesh', all.map(({ inMesh }) => inMesh)),
-    waitForApiServer: agreed('waitForApiServer', all.map(({ waitForApiServer }) => waitForApiServer)),
-    startupTimeout: seconds('startupTimeout', 1),
-    preStopDelay: seconds('preStopDelay'),
-    shutdownTimeout: seconds('shutdownTimeout'),
-    terminationGracePeriod: seconds('terminationGracePeriod'),
-    proxy: mergeFields('proxy', given(all, 'proxy').map((proxy) => resolveProxyOptions(proxy))) as ProxySettings,
-    sidecars: mergeSidecars(given(all, 'sidecars').flat().map((sidecar) => sidecar._declare(scope))),
-    backoffs: given(all, 'backoff').map((backoff) => ({ backoff: resolveBackoff(backoff) })),
+    inMesh: agreed('inMesh', each('inMesh')),
+    waitForApiServer: agreed('waitForApiServer', each('waitForApiServer')),
+    startupTimeout: agreed('startupTimeout', each('startupTimeout'), ' s'),
+    preStopDelay: agreed('preStopDelay', each('preStopDelay'), ' s'),
+    shutdownTimeout: agreed('shutdownTimeout', each('shutdownTimeout'), ' s'),
+    terminationGracePeriod: agreed('terminationGracePeriod', each('terminationGracePeriod'), ' s'),
+    proxy: mergeFields('proxy', each('proxy')) as ProxySettings,
+    sidecars: mergeSidecars(each('sidecars').flat()),
+    backoffs: each('backoffs').flat(),
+  };
+}
+
+function resolveOptions(options: PodLifecycleApplyOptions, scope: IConstruct): ResolvedOptions {
+  return {
+    inMesh: options.inMesh,
+    waitForApiServer: options.waitForApiServer,
+    startupTimeout: wholeSeconds(options.startupTimeout, 'startupTimeout', 1),
+    preStopDelay: wholeSeconds(options.preStopDelay, 'preStopDelay'),
+    shutdownTimeout: wholeSeconds(options.shutdownTimeout, 'shutdownTimeout'),
+    terminationGracePeriod: wholeSeconds(options.terminationGracePeriod, 'terminationGracePeriod'),
+    proxy: options.proxy ? resolveProxyOptions(options.proxy) : {},
+    sidecars: options.sidecars ? mergeSidecars(options.sidecars.map((sidecar) => sidecar._declare(scope))) : [],
+    backoffs: options.backoff ? [{ backoff: resolveBackoff(options.backoff) }] : [],
   };
 }
 
 export function mergeTargets(all: PodLifecycleApplyOptions[], scope: IConstruct, fallback?: ClusterTarget): ClusterTarget {
-  const [first, ...others] = given(all, 'target');
-  if (others.some((other) => !isDeepStrictEqual(other._identity, first._identity))) {
+  const first = all.find(({ target }) => target)?.target;
+  if (first && all.some(({ target }) => target && !isDeepStrictEqual(target._identity, first._identity))) {
     throw new InputError('The workload is given conflicting values for target.', 'Set it in one place.');
   }
   return first ?? fallback ?? ClusterTarget._nearest(scope);
-}
-
-function given<K extends 'target' | 'proxy' | 'sidecars' | 'backoff'>(all: PodLifecycleApplyOptions[], option: K): NonNullable<PodLifecycleApplyOptions[K]>[] {
-  return all.filter((options) => options[option]).map((options) => options[option]!);
 }
 
 function agreed<T>(option: string, values: (T | undefined)[], unit: string = ''): T | undefined {
@@ -56,7 +65,6 @@ function agreed<T>(option: string, values: (T | undefined)[], unit: string = '')
 }
 
 function mergeFields(option: string, objects: object[]): object {
-  if (objects.length === 0) return {};
   const entries = objects.flatMap((object) => Object.entries(object)).filter(([, value]) => value !== undefined);
   return Object.fromEntries(entries.map(([key, first]) => {
     const values = entries.filter(([other]) => other === key).map(([, value]) => value);

@@ -34,7 +34,7 @@ export class PodLifecycle {
    */
   public static apply(scope: IConstruct, options: PodLifecycleApplyOptions = {}): PodLifecycleGroup {
     const order = declarations++;
-    const application = new Application(scope, options.selector ?? {}, (workload) => PodLifecycle.at(workload).options.set(order, options));
+    const application = new Application(scope, options.selector ?? {}, (workload) => PodLifecycle.at(workload).declare(order, options));
     return PodLifecycleGroup._of(() => application.refresh().map((workload) => PodLifecycle.at(workload)));
   }
 
@@ -47,7 +47,7 @@ export class PodLifecycle {
    */
   public static _forConstruct(construct: IConstruct, object: ApiObject, props: PodLifecycleApplyOptions, role: () => Role): PodLifecycle {
     const lifecycle = PodLifecycle.at({ object, path: [], kind: object.kind, name: object.name });
-    lifecycle.options.set(declarations++, props);
+    lifecycle.declare(declarations++, props);
     lifecycle.owner = { construct, role };
     props.target?.attachTo(construct);
     return lifecycle;
@@ -66,7 +66,7 @@ export class PodLifecycle {
   /** @internal */
   public readonly _path: string[];
 
-  private readonly options = new Map<number, PodLifecycleApplyOptions>();
+  private readonly declared: { order: number; options: PodLifecycleApplyOptions }[] = [];
   private readonly hooks: { container: string; phase: HookPhase; hook: Hook }[] = [];
   private readonly backoffs: { backoff: ClientBackoff; containers?: string[] }[] = [];
   private readonly patches: JsonPatch[] = [];
@@ -80,7 +80,7 @@ export class PodLifecycle {
 
   /** Adds a sidecar, which starts after those declared before it. */
   public addSidecar(sidecar: Sidecar): void {
-    this.options.set(declarations++, { sidecars: [sidecar] });
+    this.declare(declarations++, { sidecars: [sidecar] });
   }
 
   /**
@@ -136,12 +136,11 @@ export class PodLifecycle {
 
   /** @internal */
   public _transform(workload: Json): Json {
-    const { object, location } = this;
-    return atPath(location, () => {
+    return atPath(() => this.location, () => {
       const plan = this.plan(workload);
       const transformed = this.patch(transformWorkload(workload, plan));
-      plan.targetWarnings.forEach((warning) => warnOnce(object, location, warning, warning));
-      plan.warnings.forEach((warning) => warnOnce(object, location, warning));
+      for (const warning of plan.targetWarnings) warnOnce(this.object, this.location, warning, warning);
+      for (const warning of plan.warnings) warnOnce(this.object, this.location, warning);
       return transformed;
     });
   }
@@ -154,8 +153,14 @@ export class PodLifecycle {
     return atPath(this.location, () => format(this.plan(valueAt(originalJson(this.object), this._path) as Json)));
   }
 
+  /** An application finds the same workload many times, and may find it after a later one has. */
+  private declare(order: number, options: PodLifecycleApplyOptions): void {
+    if (this.declared.some((earlier) => earlier.order === order)) return;
+    if (this.declared.push({ order, options }) > 1) this.declared.sort((a, b) => a.order - b.order);
+  }
+
   private orderedOptions(): PodLifecycleApplyOptions[] {
-    return [...this.options.keys()].sort((a, b) => a - b).map((order) => this.options.get(order)!);
+    return this.declared.map(({ options }) => options);
   }
 
   private plan(workload: Json): Plan {
@@ -164,12 +169,9 @@ export class PodLifecycle {
     const options = this.orderedOptions();
     const target = mergeTargets(options, this.object)._resolve();
     const merged = mergeOptions(options, this.object);
-    return planPod(readWorkload(workload), {
-      ...merged,
-      role: this.owner?.role(),
-      hooks: this.hooks.map(({ container, phase, hook }) => ({ container, phase, step: hook._toStep() })),
-      backoffs: [...merged.backoffs, ...this.backoffs.map(({ backoff, containers }) => ({ backoff: resolveBackoff(backoff), containers }))],
-    }, target);
+    for (const { backoff, containers } of this.backoffs) merged.backoffs.push({ backoff: resolveBackoff(backoff), containers });
+    const hooks = this.hooks.map(({ container, phase, hook }) => ({ container, phase, step: hook._toStep() }));
+    return planPod(readWorkload(workload), Object.assign(merged, { role: this.owner?.role(), hooks }), target);
   }
 
   private patch(workload: Json): Json {

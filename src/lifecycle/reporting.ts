@@ -2,11 +2,11 @@ import { IConstruct } from 'constructs';
 import { InputError } from '../kubernetes/input-error';
 
 /** Runs `work`, and puts the construct's path ahead of any fault that it finds in the user's input. */
-export function atPath<T>(path: string, work: () => T): T {
+export function atPath<T>(path: string | (() => string), work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw error instanceof InputError ? new Error(`${path}: ${error.message}`, { cause: error }) : error;
+    throw error instanceof InputError ? new Error(`${typeof path === 'string' ? path : path()}: ${error.message}`, { cause: error }) : error;
   }
 }
 

@@ -180,6 +180,7 @@ function sidecarProxy(minor: number, nativeSidecars: boolean | undefined): Sidec
 }
 
 function readDrain(pod: Metadata): ProxyState {
+  if (pod.annotations?.[PROXY_CONFIG] === undefined) return { exitOnZeroConnections: false };
   const config = new ProxyConfig(pod);
   const exitOnZeroConnections = config.getEnv(EXIT_ON_ZERO) === 'true';
   const drainSeconds = exitOnZeroConnections

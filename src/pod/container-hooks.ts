@@ -12,18 +12,18 @@ export interface HookSteps {
 }
 
 export function checkHookTargets(hooks: AddedHook[], containers: Container[]): void {
-  const names = containers.map(({ name }) => name);
-  const stray = hooks.find((hook) => !names.includes(hook.container));
+  const stray = hooks.find((hook) => !containers.some(({ name }) => name === hook.container));
   if (stray) {
     throw new InputError(
       `A ${stray.phase} hook was added to container "${stray.container}", which is not an app or sidecar of this pod.`,
-      `Use one of ${quoted(names)}.`,
+      `Use one of ${quoted(containers.map(({ name }) => name))}.`,
     );
   }
 }
 
 export function collectSteps(container: Container, phase: HookPhase, hooks: AddedHook[], startupTimeout: number, warn: Warn): HookSteps {
   const found = stepsOf(container.lifecycle?.[phase]);
+  if (hooks.length === 0) return { existing: found, added: [] };
   const added = hooks
     .filter((hook) => hook.container === container.name && hook.phase === phase)
     .map(({ step }) => step)

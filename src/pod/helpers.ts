@@ -54,13 +54,12 @@ export class Helpers {
   /** Gives the pod BusyBox and just the scripts that its containers call, if they call any. */
   public supplyTools(): void {
     const { spec } = this;
-    const users = allContainers(spec)
-      .map((container) => ({ container, words: wordsOf(container).filter((word) => word.startsWith(TOOLS_DIR) || word.startsWith(STATE_DIR)) }))
-      .filter(({ words }) => words.length > 0);
+    const users = allContainers(spec).filter((container) => wordsOf(container).some(isOurPath));
     if (users.length === 0) return;
 
     let needsState = false;
-    for (const { container, words } of users) {
+    for (const container of users) {
+      const words = wordsOf(container);
       const mounts = [...container.volumeMounts ?? [], { name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR, readOnly: true }];
       if (programsIn(words).some(usesState) || words.some((word) => word.startsWith(STATE_DIR))) {
         mounts.push({ name: STATE_VOLUME.name, mountPath: STATE_DIR });
@@ -68,7 +67,7 @@ export class Helpers {
       }
       container.volumeMounts = mounts;
     }
-    const installer = this.container(HELPER_NAMES.tools, installCommand(programsIn(users.flatMap(({ words }) => words))));
+    const installer = this.container(HELPER_NAMES.tools, installCommand(programsIn(users.flatMap(wordsOf))));
     installer.volumeMounts = [{ name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR }];
     spec.initContainers = [installer, ...spec.initContainers ?? []];
     spec.volumes = [...spec.volumes ?? [], TOOLS_VOLUME, ...needsState ? [STATE_VOLUME] : []];
@@ -118,7 +117,11 @@ function inline(script: string, ...args: string[]): string[] {
 }
 
 function wordsOf({ command = [], lifecycle }: Container): string[] {
-  return [...command, ...lifecycle?.postStart?.exec?.command ?? [], ...lifecycle?.preStop?.exec?.command ?? []];
+  return lifecycle ? command.concat(lifecycle.postStart?.exec?.command ?? [], lifecycle.preStop?.exec?.command ?? []) : command;
+}
+
+function isOurPath(word: string): boolean {
+  return word.startsWith(TOOLS_DIR) || word.startsWith(STATE_DIR);
 }
 
 function isGuaranteed({ resources }: Container): boolean {

@@ -41,12 +41,13 @@ export interface JobPlan {
 
 export function planJob(input: JobInput, warn: Warn): JobPlan | undefined {
   const { layout, proxy, sidecars, startupTimeout } = input;
+  if (!proxy && sidecars.length === 0 && layout.injected.length === 0) return undefined;
+
   const stops: Stop[] = [
     ...sidecars.map(({ traits: { name, quit }, seconds }) => ({ name, quit, seconds })).reverse(),
     ...layout.injected.map(({ name, quit }) => ({ name, quit, seconds: DEFAULT_INJECTED_SHUTDOWN })).reverse(),
     ...proxy?.quit ? [{ name: proxy.containerName, quit: proxy.quit, seconds: 0 }] : [],
   ];
-  if (stops.length === 0 && !proxy) return undefined;
 
   const url = ({ port, path }: Endpoint): string => `http://127.0.0.1:${port}${path}`;
   const waits = [

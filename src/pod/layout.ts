@@ -29,6 +29,11 @@ export interface Layout {
  * A container with the mesh proxy's name overrides the injected one, and is neither an app nor ours to arrange.
  */
 export function layOut(spec: PodSpec, declared: DeclaredSidecar[], proxyName: string | undefined): Layout {
+  if (declared.length === 0 && !spec.initContainers && !spec.containers.some(({ name }) => name === proxyName)) {
+    checkUniqueNames(spec.containers.map(({ name }) => name));
+    return { startOrder: [], sidecars: [], plainInits: [], apps: spec.containers, injected: [], volumes: spec.volumes };
+  }
+
   const present = allContainers(spec);
   const brought = declared.filter(({ container, traits }) => container || traits.injected).map(({ traits }) => traits.name);
   checkUniqueNames([...present.map(({ name }) => name), ...brought]);

@@ -54,7 +54,7 @@ export function planPod(workload: Workload, stated: Intent, target: Target): Pla
   const layout = layOut(spec, intent.sidecars, target.mesh.proxy?.containerName);
   const sidecars = layout.sidecars.map(({ container }) => container);
   checkSidecarsCanStart(intent, sidecars);
-  checkHookTargets(intent.hooks, [...layout.apps, ...sidecars]);
+  checkHookTargets(intent.hooks, layout.apps.concat(sidecars));
   if (!mode.native) checkInitContainersInLegacyMode(layout, spec.initContainers?.filter(isNativeSidecar) ?? [], warn);
   warnOfLimits(workload, layout, legacyProxy, warn);
 

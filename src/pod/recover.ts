@@ -1,7 +1,7 @@
 import { HELPER_NAMES, isHelper, STATE_VOLUME, TOOLS_VOLUME } from './helpers';
 import { setHook, stepsOf } from './hooks';
 import { DeclaredSidecar, Intent, Step } from './intent';
-import { recordedSidecars } from './record';
+import { recordedSidecars, SIDECARS_ANNOTATION } from './record';
 import { programPath } from './scripts/programs';
 import { API_SERVER, readyMarker } from './start';
 import { allContainers } from '../kubernetes/containers';
@@ -14,7 +14,9 @@ import { Container, PodTemplate } from '../kubernetes/pod-types';
  * Delays, probes and annotations stay, and count as the user's own.
  */
 export function recoverIntent(pod: PodTemplate, intent: Intent): Intent {
-  const earlier = removeScaffolding(pod);
+  const hasTools = pod.spec.volumes?.some(({ name }) => name === TOOLS_VOLUME.name);
+  if (!hasTools && pod.metadata.annotations?.[SIDECARS_ANNOTATION] === undefined) return intent;
+  const earlier = hasTools ? removeScaffolding(pod) : {};
   return {
     ...intent,
     startupTimeout: intent.startupTimeout ?? earlier.startupTimeout,
@@ -24,8 +26,6 @@ export function recoverIntent(pod: PodTemplate, intent: Intent): Intent {
 }
 
 function removeScaffolding({ spec }: PodTemplate): Pick<Intent, 'startupTimeout' | 'waitForApiServer'> {
-  if (!spec.volumes?.some(({ name }) => name === TOOLS_VOLUME.name)) return {};
-
   const waits: { seconds: string; words: string[] }[] = [];
   for (const container of allContainers(spec)) {
     const { command = [] } = container;

@@ -24,7 +24,7 @@ export function renderPod(plan: Plan): PodTemplate {
 
   spec.volumes = plan.layout.volumes;
   spec.terminationGracePeriodSeconds = plan.shutdown.budget.gracePeriod;
-  if (plan.intent.role) spec.securityContext = { seccompProfile: { type: 'RuntimeDefault' }, ...spec.securityContext };
+  if (plan.intent.role) (spec.securityContext ??= {}).seccompProfile ??= { type: 'RuntimeDefault' };
   placeContainers(plan);
   checkUniqueNames(allContainers(spec).map(({ name }) => name));
   return pod;
@@ -43,7 +43,7 @@ function renderMetadata({ workload, target, intent, membership, proxy, mode, lay
   });
 
   const sidecars = layout.sidecars.filter(({ declared }) => declared || !mode.native).map(({ traits }) => traits);
-  recordSidecars(metadata, [...sidecars, ...job ? layout.injected : []]);
+  recordSidecars(metadata, job ? sidecars.concat(layout.injected) : sidecars);
 
   // kubectl logs and exec go to the first container, which is no longer the app.
   const appIsNotFirst = (proxy && !mode.proxyNative) || (!mode.native && layout.sidecars.length > 0);

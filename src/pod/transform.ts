@@ -15,10 +15,11 @@ export function transformWorkload(object: Json, plan: Plan): Json {
     );
   }
 
-  const before = { ...plan.workload.pod.metadata.labels };
+  const selector = valueAt(object, ['spec', 'selector', 'matchLabels']);
+  const selected = isJson(selector) ? Object.keys(selector) : [];
+  const before = selected.map((key) => plan.workload.pod.metadata.labels?.[key]);
   const pod = renderPod(plan);
-  const selected = valueAt(object, ['spec', 'selector', 'matchLabels']);
-  const changed = isJson(selected) && Object.keys(selected).find((key) => pod.metadata.labels?.[key] !== before[key]);
+  const changed = selected.find((key, index) => pod.metadata.labels?.[key] !== before[index]);
   if (changed) {
     throw new InputError(
       `The mesh needs the pod label ${changed} changed, but the workload's selector uses it and cannot change.`,
