@@ -10,7 +10,8 @@ export type Manifest = Record<string, any>;
 /** The rig's one certificate: its CA, and every server's and client's. */
 export const TLS = { cert: readFileSync(join(RIG_HOME, 'run', 'crt')), key: readFileSync(join(RIG_HOME, 'run', 'key')) };
 
-const agent = new Agent({ ...TLS, ca: TLS.cert, keepAlive: true });
+// Idle connections are dropped early, or one could be reused just as the API server closes it at 90 s.
+const agent = new Agent({ ...TLS, ca: TLS.cert, keepAlive: true, timeout: 30_000 });
 
 export function get(path: string): Promise<Manifest> {
   return send('GET', path).then(JSON.parse);
