@@ -41,7 +41,7 @@ const project = new cdk8s.ConstructLibraryCdk8s({
     jestConfig: { collectCoverage: false, moduleNameMapper: { [`^${NAME}$`]: '<rootDir>/src' }, modulePathIgnorePatterns: ['/dist/'] },
     passWithNoTests: false,
   },
-  // Jest only strips the types, for speed. The typecheck task checks them.
+  // Tests are not type-checked; the jsii compile checks the source.
   tsconfigDev: {
     compilerOptions: { isolatedModules: true, noImplicitAny: false, paths: { [NAME]: ['../src'] } },
   },

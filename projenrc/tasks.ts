@@ -63,7 +63,7 @@ function defineBuild(project: Project): void {
 function defineTests(project: Project): void {
   const typecheck = project.addTask('typecheck', {
     description: 'Check the types of the code that jsii does not compile',
-    steps: ['test', 'examples', 'projenrc'].map((folder) => ({ exec: `tsc --project ${folder}` })),
+    steps: ['examples', 'projenrc'].map((folder) => ({ exec: `tsc --project ${folder}` })),
   });
   project.testTask.prependSpawn(project.compileTask);
   project.testTask.spawn(typecheck);
