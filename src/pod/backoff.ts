@@ -1,4 +1,5 @@
-import { Backoff, Intent } from './intent';
+import { Basis } from './basis';
+import { Backoff } from './intent';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { Container, EnvVar } from '../kubernetes/pod-types';
 
@@ -6,9 +7,9 @@ export const BACKOFF_BASE = 'KUBE_CLIENT_BACKOFF_BASE';
 export const BACKOFF_DURATION = 'KUBE_CLIENT_BACKOFF_DURATION';
 
 /** The variables that each container still needs, by its name. */
-export function planBackoff({ backoffs, role }: Intent, apps: Container[], sidecars: Container[]): Map<string, EnvVar[]> {
+export function planBackoff({ intent: { backoffs, role }, layout: { apps, sidecars } }: Basis): Map<string, EnvVar[]> {
   if (backoffs.length === 0 && !role?.defaultBackoff) return new Map();
-  const containers = [...apps, ...sidecars];
+  const containers = [...apps, ...sidecars.map(({ container }) => container)];
   const chosen = new Map<Container, Backoff>();
   for (const { backoff, containers: names } of backoffs) {
     for (const container of names?.map((name) => findContainer(name, containers)) ?? apps) {

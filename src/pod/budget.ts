@@ -40,34 +40,55 @@ export interface Budget {
 /** A part of a sum, for an error. */
 type Term = [name: string, seconds: number | undefined];
 
+/** What the parts after the delay would take, given room. The tail is the margin and the sidecars with no time of their own. */
+interface Wishes {
+  readonly shutdown: number;
+  readonly fixedSidecars: number;
+  readonly defaultSidecars: number;
+  readonly tail: number;
+}
+
 export function planBudget(request: BudgetRequest): Budget {
   checkUserValues(request);
-  const { shutdownTimeout, sidecarTimeouts, addedSleep } = request;
-  const addedDelay = request.preStopDelay ?? Math.min(request.defaultDelay, roomForDefaultDelay(request));
+  const addedDelay = request.preStopDelay ?? (request.defaultDelay && Math.min(request.defaultDelay, roomForDefaultDelay(request)));
   const delay = Math.max(addedDelay, request.existingDelay);
-
-  const fixedSidecars = sum(sidecarTimeouts.map((seconds) => seconds ?? 0));
-  const defaultSidecars = sidecarTimeouts.filter((seconds) => seconds === undefined).length;
-  const wantedShutdown = shutdownTimeout ?? Math.max(DEFAULT_SHUTDOWN, addedSleep + MARGIN);
-  const wantedTail = defaultSidecars * DEFAULT_SIDECAR_SHUTDOWN + MARGIN;
+  const wishes = wishesOf(request);
   const gracePeriod = request.gracePeriod ??
-    Math.max(delay + wantedShutdown + fixedSidecars + wantedTail, (request.drain ?? 0) + MARGIN, request.sidecarSleep + MARGIN);
+    Math.max(delay + wishes.shutdown + wishes.fixedSidecars + wishes.tail, (request.drain ?? 0) + MARGIN, request.sidecarSleep + MARGIN);
 
   // The parts always follow from the grace period, so that a manifest which already has it gives the same parts.
-  // The app gets what a long one has to spare, and at least two thirds of a short one.
-  const rest = gracePeriod - delay - fixedSidecars;
-  const spare = shutdownTimeout !== undefined || rest >= wantedShutdown + wantedTail ? rest - wantedShutdown : Math.floor((rest - addedSleep) / 3);
-  const tail = Math.min(wantedTail, spare);
-  const shutdown = shutdownTimeout ?? rest - tail;
-  const sidecars = sidecarTimeouts.map((seconds) => seconds ?? Math.floor(tail / (defaultSidecars + 1)));
+  const { shutdown, sidecars } = divide(gracePeriod - delay, request, wishes);
   return { delay, addedDelay, shutdown, sidecars, margin: gracePeriod - delay - shutdown - sum(sidecars), gracePeriod };
+}
+
+function wishesOf({ shutdownTimeout, addedSleep, sidecarTimeouts }: BudgetRequest): Wishes {
+  const defaultSidecars = sidecarTimeouts.filter((seconds) => seconds === undefined).length;
+  return {
+    shutdown: shutdownTimeout ?? Math.max(DEFAULT_SHUTDOWN, addedSleep + MARGIN),
+    fixedSidecars: fixedTime(sidecarTimeouts),
+    defaultSidecars,
+    tail: defaultSidecars * DEFAULT_SIDECAR_SHUTDOWN + MARGIN,
+  };
+}
+
+function fixedTime(timeouts: (number | undefined)[]): number {
+  return timeouts.reduce((total: number, seconds) => total + (seconds ?? 0), 0);
+}
+
+/** The app gets what a long grace period has to spare, and at least two thirds of a short one. */
+function divide(afterDelay: number, request: BudgetRequest, wishes: Wishes): Pick<Budget, 'shutdown' | 'sidecars'> {
+  const rest = afterDelay - wishes.fixedSidecars;
+  const appIsServed = request.shutdownTimeout !== undefined || rest >= wishes.shutdown + wishes.tail;
+  const tail = Math.min(wishes.tail, appIsServed ? rest - wishes.shutdown : Math.floor((rest - request.addedSleep) / 3));
+  const share = Math.floor(tail / (wishes.defaultSidecars + 1));
+  return { shutdown: request.shutdownTimeout ?? rest - tail, sidecars: request.sidecarTimeouts.map((seconds) => seconds ?? share) };
 }
 
 /** A default delay leaves room for what the user set, and takes at most half of what the app would otherwise get. */
 function roomForDefaultDelay(request: BudgetRequest): number {
   const { gracePeriod = Infinity, drain = Infinity, drainCovers, shutdownTimeout, existingDelay } = request;
   const share = (seconds: number): number => shutdownTimeout === undefined ? (seconds - request.addedSleep) / 2 : seconds - shutdownTimeout;
-  const inGrace = share(gracePeriod - sum(request.sidecarTimeouts.map((seconds) => seconds ?? 0)));
+  const inGrace = share(gracePeriod - fixedTime(request.sidecarTimeouts));
   const inDrain = { nothing: Infinity, delay: drain, shutdown: share(drain) }[drainCovers];
   return Math.max(existingDelay, Math.floor(Math.min(inGrace, inDrain)));
 }
@@ -78,7 +99,7 @@ function checkUserValues(request: BudgetRequest): void {
   const delay: Term = preStopDelay >= existingDelay ? ['preStopDelay', preStopDelay] : ['the existing preStop sleep', existingDelay];
   const hooks: Term = ['added preStop sleeps', addedSleep];
   const shutdown: Term = shutdownTimeout === undefined ? hooks : ['shutdownTimeout', shutdownTimeout];
-  const sidecars: Term = ['the sidecars\' shutdownTimeout', sum(request.sidecarTimeouts.map((seconds) => seconds ?? 0))];
+  const sidecars: Term = ['the sidecars\' shutdownTimeout', fixedTime(request.sidecarTimeouts)];
   const sleepsToTheEnd = shutdownTimeout === undefined && Math.max(preStopDelay, existingDelay) + addedSleep > 0;
   const exit: Term = ['time for the app to exit', sleepsToTheEnd ? 1 : 0];
 

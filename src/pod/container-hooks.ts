@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { Basis } from './basis';
 import { commandFor, stepsOf } from './hooks';
-import { AddedHook, Step, Warn } from './intent';
-import { endsContainer } from './sleeps';
+import { AddedHook, Step } from './intent';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { Container, HookPhase } from '../kubernetes/pod-types';
 
@@ -21,7 +21,7 @@ export function checkHookTargets(hooks: AddedHook[], containers: Container[]): v
   }
 }
 
-export function collectSteps(container: Container, phase: HookPhase, hooks: AddedHook[], startupTimeout: number, warn: Warn): HookSteps {
+export function collectSteps(container: Container, phase: HookPhase, { intent: { hooks }, startupTimeout }: Basis): HookSteps {
   const found = stepsOf(container.lifecycle?.[phase]);
   if (hooks.length === 0) return { existing: found, added: [] };
   const added = hooks
@@ -33,9 +33,6 @@ export function collectSteps(container: Container, phase: HookPhase, hooks: Adde
   // In a manifest that has been through here before, the added steps are already at the end.
   const asCommands = (steps: Step[]): string[][] => steps.map((step) => commandFor(container, phase, step, startupTimeout));
   const existing = isDeepStrictEqual(asCommands(found.slice(-added.length)), asCommands(added)) ? found.slice(0, -added.length) : found;
-  if (phase === 'preStop' && existing.some(endsContainer)) {
-    warn(`The preStop hook that container "${container.name}" already has stops its program, so the hooks added after it may never run.`);
-  }
   return { existing, added };
 }
 

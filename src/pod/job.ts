@@ -1,28 +1,17 @@
-import { SidecarTraits, Warn } from './intent';
+import { Basis } from './basis';
+import { Budget } from './budget';
+import { Warn } from './intent';
 import { Layout } from './layout';
 import { programPath } from './scripts/programs';
-import { API_SERVER, readyMarker } from './start';
+import { API_SERVER, readyMarker, Start } from './start';
 import { escapeExpansion } from '../kubernetes/containers';
 import { InputError } from '../kubernetes/input-error';
-import { Container } from '../kubernetes/pod-types';
-import { Endpoint, QuitCall, SidecarProxy } from '../mesh/adapter';
+import { Endpoint, QuitCall } from '../mesh/adapter';
 
 // Job completion where the kubelet will not stop the sidecars: each app runs under `run-app`, and a last container
 // running `watch-job` stops the sidecars once all have ended.
 
 const DEFAULT_INJECTED_SHUTDOWN = 5;
-
-export interface JobInput {
-  readonly layout: Layout;
-  readonly restartPolicy: string;
-  readonly startupTimeout: number;
-  /** The proxy, if it is legacy. */
-  readonly proxy?: SidecarProxy;
-  /** The declared sidecars, if they are legacy. `gated` ones leave a marker once they are ready. */
-  readonly sidecars: { container: Container; traits: SidecarTraits; seconds: number; gated: boolean }[];
-  /** Whether the API server can only be reached once the proxy is up, and the app has to wait for it. */
-  readonly waitForApiServer: boolean;
-}
 
 interface Stop {
   readonly name: string;
@@ -39,10 +28,13 @@ export interface JobPlan {
   readonly watcherCommand?: string[];
 }
 
-export function planJob(input: JobInput, warn: Warn): JobPlan | undefined {
-  const { layout, proxy, sidecars, startupTimeout } = input;
-  if (!proxy && sidecars.length === 0 && layout.injected.length === 0) return undefined;
+export function planJob(basis: Basis, start: Start, budget: Budget, warn: Warn): JobPlan | undefined {
+  const { workload, mode, layout, legacyProxy: proxy, startupTimeout } = basis;
+  const legacySidecars = mode.native ? [] : layout.sidecars;
+  if (!proxy && legacySidecars.length === 0 && layout.injected.length === 0) return undefined;
 
+  const sidecars = legacySidecars.map(({ container, traits }, index) => ({ container, traits, seconds: Math.max(1, budget.sidecars[index]) }));
+  const waitsForApiServer = start.apiWait === 'app wrapper';
   const stops: Stop[] = [
     ...sidecars.map(({ traits: { name, quit }, seconds }) => ({ name, quit, seconds })).reverse(),
     ...layout.injected.map(({ name, quit }) => ({ name, quit, seconds: DEFAULT_INJECTED_SHUTDOWN })).reverse(),
@@ -52,15 +44,15 @@ export function planJob(input: JobInput, warn: Warn): JobPlan | undefined {
   const url = ({ port, path }: Endpoint): string => `http://127.0.0.1:${port}${path}`;
   const waits = [
     ...proxy ? [proxy.containerName, 'http', url(proxy.ready)] : [],
-    ...sidecars.flatMap(({ traits: { name }, gated }) => gated ? [name, 'file', readyMarker(name)] : []),
+    ...sidecars.flatMap(({ traits: { name } }) => start.gated.has(name) ? [name, 'file', readyMarker(name)] : []),
     ...layout.injected.flatMap(({ name, ready }) => ready ? [name, 'http', url(ready)] : []),
-    ...input.waitForApiServer ? [API_SERVER.what, ...API_SERVER.check] : [],
+    ...waitsForApiServer ? [API_SERVER.what, ...API_SERVER.check] : [],
   ];
 
   const wrappers = new Map<string, string[]>();
   for (const { name, command } of layout.apps) {
     if (command) wrappers.set(name, words(programPath('run-app'), name, startupTimeout, ...waits, '--'));
-    else if (stops.length > 0 || input.waitForApiServer) throw missingAppCommand(name, layout);
+    else if (stops.length > 0 || waitsForApiServer) throw missingAppCommand(name, layout);
     else warn(`Container "${name}" has no command, so it cannot wait for the proxy itself, and would run without it if the mesh's hold timed out.`);
   }
   for (const { container: { name, command }, traits: { quit }, seconds } of sidecars) {
@@ -70,7 +62,7 @@ export function planJob(input: JobInput, warn: Warn): JobPlan | undefined {
 
   const stopWords = stops.flatMap(({ name, seconds, quit }) => [name, seconds, quit?.method ?? '-', quit?.port ?? '-', quit?.path ?? '-']);
   const appNames = layout.apps.map(({ name }) => name);
-  const watcherCommand = words(programPath('watch-job'), startupTimeout, input.restartPolicy, ...appNames, '--', ...stopWords);
+  const watcherCommand = words(programPath('watch-job'), startupTimeout, workload.pod.spec.restartPolicy ?? 'Never', ...appNames, '--', ...stopWords);
   return { wrappers, stops, watcherCommand: stops.length > 0 ? watcherCommand : undefined };
 }
 

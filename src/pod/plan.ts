@@ -1,31 +1,23 @@
 import { planBackoff } from './backoff';
-import { checkHookTargets, collectSteps, HookSteps } from './container-hooks';
+import { Basis } from './basis';
+import { checkHookTargets } from './container-hooks';
 import { Intent, Target, Warn } from './intent';
 import { JobPlan, planJob } from './job';
 import { checkInitContainersInLegacyMode, Layout, layOut } from './layout';
-import { decideMembership, Membership } from './membership';
-import { chooseMode, Mode } from './mode';
+import { decideMembership } from './membership';
+import { chooseMode } from './mode';
 import { recoverIntent } from './recover';
 import { planShutdown, Shutdown } from './shutdown';
 import { DEFAULT_STARTUP_TIMEOUT, planStart, Start } from './start';
 import { isNativeSidecar } from '../kubernetes/containers';
 import { isWithin } from '../kubernetes/features';
 import { InputError, quoted } from '../kubernetes/input-error';
-import { Container, EnvVar, HookPhase } from '../kubernetes/pod-types';
+import { Container, EnvVar } from '../kubernetes/pod-types';
 import { Workload } from '../kubernetes/workload';
 import { SidecarProxy } from '../mesh/adapter';
 
 /** Every decision about one pod. `renderPod` turns it into the pod template, and `explain()` into words. */
-export interface Plan {
-  readonly target: Target;
-  /** Its pod is the user's own, without the scaffolding of any earlier run. */
-  readonly workload: Workload;
-  readonly intent: Intent;
-  readonly membership: Membership;
-  /** The mesh's proxy, if this pod gets one. */
-  readonly proxy?: SidecarProxy;
-  readonly mode: Mode;
-  readonly layout: Layout;
+export interface Plan extends Omit<Basis, 'legacyProxy' | 'proxyState' | 'startupTimeout'> {
   readonly start: Start;
   readonly job?: JobPlan;
   readonly shutdown: Shutdown;
@@ -37,42 +29,36 @@ export interface Plan {
 }
 
 export function planPod(workload: Workload, stated: Intent, target: Target): Plan {
-  const { metadata, spec } = workload.pod;
   const warnings: string[] = [];
   const warn: Warn = (message) => warnings.push(message);
   const targetWarnings = unsupportedPairing(target);
   checkRestartPolicy(workload);
 
-  const intent = recoverIntent(workload.pod, stated);
-  const startupTimeout = intent.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
+  const basis = settleBasis(workload, recoverIntent(workload.pod, stated), target, warn, (message) => targetWarnings.push(message));
+  checkLayout(basis, warn);
+  const start = planStart(basis, warn);
+  const shutdown = planShutdown(basis, warn);
+  const job = workload.isJob ? planJob(basis, start, shutdown.budget, warn) : undefined;
+  const { intent, membership, proxy, mode, layout } = basis;
+  return { target, workload, intent, membership, proxy, mode, layout, start, job, shutdown, env: planBackoff(basis), warnings, targetWarnings };
+}
+
+function settleBasis(workload: Workload, intent: Intent, target: Target, warn: Warn, warnOfTarget: Warn): Basis {
   const membership = decideMembership(workload, intent, target, warn);
   const proxy = membership.inMesh ? target.mesh.proxy : undefined;
-  const proxyState = proxy?.read(metadata) ?? {};
-  const mode = chooseMode(target, proxy, proxyState.native, (message) => targetWarnings.push(message));
-  const legacyProxy = mode.proxyNative ? undefined : proxy;
+  const proxyState = proxy?.read(workload.pod.metadata) ?? {};
+  const mode = chooseMode(target, proxy, proxyState.native, warnOfTarget);
+  const layout = layOut(workload.pod.spec, intent.sidecars, target.mesh.proxy?.containerName);
+  const startupTimeout = intent.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
+  return { target, workload, intent, membership, proxy, proxyState, mode, layout, startupTimeout, legacyProxy: mode.proxyNative ? undefined : proxy };
+}
 
-  const layout = layOut(spec, intent.sidecars, target.mesh.proxy?.containerName);
+function checkLayout({ workload, intent, mode, layout, legacyProxy }: Basis, warn: Warn): void {
   const sidecars = layout.sidecars.map(({ container }) => container);
   checkSidecarsCanStart(intent, sidecars);
   checkHookTargets(intent.hooks, layout.apps.concat(sidecars));
-  if (!mode.native) checkInitContainersInLegacyMode(layout, spec.initContainers?.filter(isNativeSidecar) ?? [], warn);
+  if (!mode.native) checkInitContainersInLegacyMode(layout, workload.pod.spec.initContainers?.filter(isNativeSidecar) ?? [], warn);
   warnOfLimits(workload, layout, legacyProxy, warn);
-
-  const stepsOf = (container: Container, phase: HookPhase): HookSteps => collectSteps(container, phase, intent.hooks, startupTimeout, warn);
-  const start = planStart({ workload, intent, layout, mode, legacyProxy, startupTimeout, postStartOf: (container) => stepsOf(container, 'postStart') }, warn);
-  const shutdown = planShutdown({ workload, intent, layout, mode, proxy, proxyState, preStopOf: (container) => stepsOf(container, 'preStop') }, warn);
-  const job = !workload.isJob ? undefined : planJob({
-    layout,
-    startupTimeout,
-    restartPolicy: spec.restartPolicy ?? 'Never',
-    proxy: legacyProxy,
-    sidecars: mode.native ? [] : layout.sidecars.map((sidecar, index) =>
-      ({ ...sidecar, seconds: Math.max(1, shutdown.budget.sidecars[index]), gated: start.gated.has(sidecar.traits.name) })),
-    waitForApiServer: start.apiWait === 'app wrapper',
-  }, warn);
-
-  const env = planBackoff(intent, layout.apps, sidecars);
-  return { target, workload, intent, membership, proxy, mode, layout, start, job, shutdown, env, warnings, targetWarnings };
 }
 
 function unsupportedPairing({ version, mesh: { name, supportedKubernetes: range } }: Target): string[] {

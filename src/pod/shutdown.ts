@@ -1,13 +1,11 @@
-import { Budget, planBudget } from './budget';
-import { HookSteps, topUpSleep } from './container-hooks';
+import { Basis } from './basis';
+import { Budget, BudgetRequest, planBudget } from './budget';
+import { collectSteps, HookSteps, topUpSleep } from './container-hooks';
 import { Intent, Step, Warn } from './intent';
 import { Layout } from './layout';
-import { Mode } from './mode';
-import { sleepSeconds, sum } from './sleeps';
+import { endsContainer, sleepSeconds, sum } from './sleeps';
 import { InputError } from '../kubernetes/input-error';
 import { Container } from '../kubernetes/pod-types';
-import { Workload } from '../kubernetes/workload';
-import { ProxyState, SidecarProxy } from '../mesh/adapter';
 
 export const DEFAULT_DELAYS: Record<string, number> = { Deployment: 5, StatefulSet: 5 };
 
@@ -16,16 +14,6 @@ export const KUBERNETES_GRACE_PERIOD = 30;
 
 /** How far past the preStop sleeps a drain goes where it must be short. */
 const SHORT_DRAIN = 5;
-
-export interface ShutdownInput {
-  readonly workload: Workload;
-  readonly intent: Intent;
-  readonly layout: Layout;
-  readonly mode: Mode;
-  readonly proxy?: SidecarProxy;
-  readonly proxyState: ProxyState;
-  readonly preStopOf: (container: Container) => HookSteps;
-}
 
 export interface Shutdown {
   readonly budget: Budget;
@@ -37,66 +25,105 @@ export interface Shutdown {
   readonly preStop: Map<string, Step[]>;
 }
 
-export function planShutdown(input: ShutdownInput, warn: Warn): Shutdown {
-  const { workload, intent, layout, mode, proxy, proxyState } = input;
-  const apps = layout.apps.map((container) => measure(container.name, input.preStopOf(container)));
-  const sidecars = layout.sidecars.map(({ container, traits }) => ({ ...traits, ...measure(traits.name, input.preStopOf(container)) }));
+/** A container's preStop hook, with how long each part of it sleeps. */
+interface PreStop extends HookSteps {
+  readonly name: string;
+  readonly slept: number;
+  readonly addedSleep: number;
+}
 
-  const userDrain = agree('proxy.drainDuration', intent.proxy.drainDuration, 'the drain in the pod\'s annotations', proxyState.drainSeconds);
-  const podGrace = workload.pod.spec.terminationGracePeriodSeconds;
-  const countsConnections = intent.proxy.exitOnZeroConnections ?? proxyState.exitOnZeroConnections;
-  const legacyProxy = proxy !== undefined && !mode.proxyNative;
-  const defaultDelay = intent.role?.defaultPreStopDelay ?? DEFAULT_DELAYS[workload.kind] ?? 0;
-
-  const longestAddedSleep = Math.max(...apps.map(({ addedSleep }) => addedSleep));
-  const budget = planBudget({
-    gracePeriod: agree('terminationGracePeriod', intent.terminationGracePeriod,
-      'the pod\'s terminationGracePeriodSeconds', podGrace === KUBERNETES_GRACE_PERIOD ? undefined : podGrace),
-    preStopDelay: intent.preStopDelay,
-    shutdownTimeout: intent.shutdownTimeout,
-    drain: userDrain,
-    defaultDelay: apps.some(({ slept }) => slept === 0) ? defaultDelay : 0,
-    existingDelay: Math.max(...apps.map(({ slept }) => slept)),
-    addedSleep: longestAddedSleep,
-    sidecarSleep: Math.max(0, ...sidecars.map(({ slept, addedSleep }) => slept + addedSleep)),
-    sidecarTimeouts: [
-      ...sidecars.map(({ shutdownTimeout, addedSleep }) => addedSleep > 0 ? Math.max(shutdownTimeout ?? 0, addedSleep + 1) : shutdownTimeout),
-      ...proxy ? [undefined] : [],
-    ],
-    drainCovers: !legacyProxy ? 'nothing' : countsConnections ? 'delay' : 'shutdown',
-  });
+export function planShutdown(basis: Basis, warn: Warn): Shutdown {
+  const { layout } = basis;
+  const apps = layout.apps.map((container) => measure(container, basis, warn));
+  const sidecars = layout.sidecars.map(({ container }) => measure(container, basis, warn));
+  const request = budgetRequest(basis, apps, sidecars);
+  const budget = planBudget(request);
 
   const preStop = new Map<string, Step[]>();
-  for (const { name, existing, added, slept } of apps) {
-    if (slept > (intent.preStopDelay ?? Infinity)) {
-      warn(`The preStop hook of container "${name}" already sleeps ${slept} s, so that is its delay rather than the preStopDelay of ${intent.preStopDelay} s.`);
-    }
-    const delay = intent.preStopDelay ?? (slept || budget.addedDelay);
-    const stopCommand = intent.role?.stopCommands?.[name];
-    const stop = (wait: number): Step[] => stopCommand ? [{ kind: 'exec', command: stopCommand({ delay: wait, shutdown: budget.shutdown }) }] : [];
-    const stopsAlone = stopCommand && existing.length + added.length === 0;
-    preStop.set(name, stopsAlone ? stop(delay) : [...topUpSleep(existing, slept, delay), ...added, ...stop(0)]);
-  }
-
+  apps.forEach((app) => preStop.set(app.name, appSteps(app, basis.intent, budget, warn)));
   // Legacy containers all get their signal as soon as their own hook ends, so each sidecar sleeps until its turn.
-  const turnOf = (index: number): number => budget.delay + budget.shutdown + sum(budget.sidecars.slice(index + 1, sidecars.length));
-  sidecars.forEach(({ name, existing, added, slept }, index) => {
-    preStop.set(name, [...mode.native ? existing : topUpSleep(existing, slept, turnOf(index)), ...added]);
-  });
+  sidecars.forEach(({ name, existing, added, slept }, index) =>
+    preStop.set(name, [...basis.mode.native ? existing : topUpSleep(existing, slept, turnOf(budget, layout, index)), ...added]));
 
-  let drain = userDrain;
-  if (legacyProxy && proxy.settings.includes('drainDuration')) {
-    const delaysCompletion = workload.isJob && proxy.quitWaitsOutDrain && intent.shutdownTimeout === undefined;
-    drain ??= countsConnections || delaysCompletion ? Math.min(budget.delay + longestAddedSleep + SHORT_DRAIN, turnOf(-1)) : turnOf(-1);
+  warnOfIgnoredDrain(basis, warn);
+  const drain = request.drain ?? defaultDrain(basis, request, budget);
+  return { budget, drain, writeDrain: drain !== undefined && basis.proxyState.drainSeconds === undefined, preStop };
+}
+
+/** When a sidecar's turn to stop comes, at the latest. The mesh proxy, which comes before them all, has the index -1. */
+export function turnOf(budget: Budget, layout: Layout, index: number): number {
+  return budget.delay + budget.shutdown + sum(budget.sidecars.slice(index + 1, layout.sidecars.length));
+}
+
+function measure(container: Container, basis: Basis, warn: Warn): PreStop {
+  const { existing, added } = collectSteps(container, 'preStop', basis);
+  if (added.length > 0 && existing.some(endsContainer)) {
+    warn(`The preStop hook that container "${container.name}" already has stops its program, so the hooks added after it may never run.`);
   }
+  return { name: container.name, existing, added, slept: sleepSeconds(existing), addedSleep: sleepSeconds(added) };
+}
+
+function budgetRequest(basis: Basis, apps: PreStop[], sidecars: PreStop[]): BudgetRequest {
+  const { workload, intent } = basis;
+  return {
+    gracePeriod: userGracePeriod(basis),
+    preStopDelay: intent.preStopDelay,
+    shutdownTimeout: intent.shutdownTimeout,
+    drain: agree('proxy.drainDuration', intent.proxy.drainDuration, 'the drain in the pod\'s annotations', basis.proxyState.drainSeconds),
+    defaultDelay: apps.some(({ slept }) => slept === 0) ? intent.role?.defaultPreStopDelay ?? DEFAULT_DELAYS[workload.kind] ?? 0 : 0,
+    existingDelay: apps.reduce((most, { slept }) => Math.max(most, slept), 0),
+    addedSleep: apps.reduce((most, { addedSleep }) => Math.max(most, addedSleep), 0),
+    sidecarSleep: sidecars.reduce((most, { slept, addedSleep }) => Math.max(most, slept + addedSleep), 0),
+    sidecarTimeouts: sidecarTimeouts(basis, sidecars),
+    drainCovers: drainCovers(basis),
+  };
+}
+
+function userGracePeriod({ workload, intent }: Basis): number | undefined {
+  const own = workload.pod.spec.terminationGracePeriodSeconds;
+  const found = own === KUBERNETES_GRACE_PERIOD ? undefined : own;
+  return agree('terminationGracePeriod', intent.terminationGracePeriod, 'the pod\'s terminationGracePeriodSeconds', found);
+}
+
+/** A sleep that is added to a sidecar's hook is part of its time. */
+function sidecarTimeouts({ layout, proxy }: Basis, sidecars: PreStop[]): (number | undefined)[] {
+  const timeouts = sidecars.map(({ addedSleep }, index) => {
+    const { shutdownTimeout } = layout.sidecars[index].traits;
+    return addedSleep > 0 ? Math.max(shutdownTimeout ?? 0, addedSleep + 1) : shutdownTimeout;
+  });
+  if (proxy) timeouts.push(undefined);
+  return timeouts;
+}
+
+function drainCovers({ intent, legacyProxy, proxyState }: Basis): BudgetRequest['drainCovers'] {
+  if (!legacyProxy) return 'nothing';
+  return intent.proxy.exitOnZeroConnections ?? proxyState.exitOnZeroConnections ? 'delay' : 'shutdown';
+}
+
+function appSteps({ name, existing, added, slept }: PreStop, intent: Intent, budget: Budget, warn: Warn): Step[] {
+  if (slept > (intent.preStopDelay ?? Infinity)) {
+    warn(`The preStop hook of container "${name}" already sleeps ${slept} s, so that is its delay rather than the preStopDelay of ${intent.preStopDelay} s.`);
+  }
+  const delay = intent.preStopDelay ?? (slept || budget.addedDelay);
+  const steps = topUpSleep(existing, slept, delay).concat(added);
+  const stopCommand = intent.role?.stopCommands?.[name];
+  if (!stopCommand) return steps;
+
+  const stop = (wait: number): Step => ({ kind: 'exec', command: stopCommand({ delay: wait, shutdown: budget.shutdown }) });
+  return existing.length + added.length === 0 ? [stop(delay)] : [...steps, stop(0)];
+}
+
+function defaultDrain({ workload, intent, layout, proxy }: Basis, request: BudgetRequest, budget: Budget): number | undefined {
+  if (request.drainCovers === 'nothing' || !proxy?.settings.includes('drainDuration')) return undefined;
+  const full = turnOf(budget, layout, -1);
+  const delaysCompletion = workload.isJob && proxy.quitWaitsOutDrain && intent.shutdownTimeout === undefined;
+  return request.drainCovers === 'delay' || delaysCompletion ? Math.min(budget.delay + request.addedSleep + SHORT_DRAIN, full) : full;
+}
+
+function warnOfIgnoredDrain({ intent, mode, proxy }: Basis, warn: Warn): void {
   if (mode.proxyNative && proxy?.nativeIgnoresDrain && (intent.proxy.drainDuration !== undefined || intent.proxy.exitOnZeroConnections)) {
     warn('The proxy is a native sidecar, which outlasts the app anyway and ignores proxy.drainDuration and proxy.exitOnZeroConnections.');
   }
-  return { budget, drain, writeDrain: drain !== undefined && proxyState.drainSeconds === undefined, preStop };
-}
-
-function measure(name: string, { existing, added }: HookSteps): HookSteps & { name: string; slept: number; addedSleep: number } {
-  return { name, existing, added, slept: sleepSeconds(existing), addedSleep: sleepSeconds(added) };
 }
 
 function agree(option: string, asked: number | undefined, field: string, found: number | undefined): number | undefined {

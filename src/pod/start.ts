@@ -1,29 +1,16 @@
-import { HookSteps } from './container-hooks';
+import { Basis } from './basis';
+import { collectSteps } from './container-hooks';
 import { wgetArguments } from './hooks';
-import { Intent, Step, Warn } from './intent';
-import { Layout } from './layout';
-import { Mode } from './mode';
+import { Step, Warn } from './intent';
 import { BUSYBOX, STATE_DIR } from './scripts/paths';
 import { programPath } from './scripts/programs';
 import { expandAsProbe, firstTcpPort, portNumber } from '../kubernetes/containers';
 import { Container, Probe } from '../kubernetes/pod-types';
-import { Workload } from '../kubernetes/workload';
-import { SidecarProxy } from '../mesh/adapter';
 
 export const DEFAULT_STARTUP_TIMEOUT = 120;
 
 /** The least that one try of an exec probe gets. The kubelet's default of 1 s is short for a program that is starting. */
 const EXEC_PROBE_TIMEOUT = 5;
-
-export interface StartInput {
-  readonly workload: Workload;
-  readonly intent: Intent;
-  readonly layout: Layout;
-  readonly mode: Mode;
-  readonly legacyProxy?: SidecarProxy;
-  readonly startupTimeout: number;
-  readonly postStartOf: (container: Container) => HookSteps;
-}
 
 export interface Start {
   readonly timeout: number;
@@ -37,11 +24,12 @@ export interface Start {
   readonly apiWait?: 'init container' | 'gate container' | 'app wrapper';
 }
 
-export function planStart({ workload, intent, layout, mode, legacyProxy, startupTimeout, postStartOf }: StartInput, warn: Warn): Start {
+export function planStart(basis: Basis, warn: Warn): Start {
+  const { workload, intent, layout, mode, legacyProxy, startupTimeout } = basis;
   const postStart = new Map<string, Step[]>();
   const ownSteps = (container: Container): Step[] => {
-    const { existing, added } = postStartOf(container);
-    return [...existing, ...added];
+    const { existing, added } = collectSteps(container, 'postStart', basis);
+    return existing.concat(added);
   };
   layout.apps.forEach((container) => postStart.set(container.name, ownSteps(container)));
 

@@ -1,5 +1,6 @@
 import { Plan } from './plan';
-import { sleepSeconds, sum } from './sleeps';
+import { turnOf } from './shutdown';
+import { sleepSeconds } from './sleeps';
 
 /** Something that one container does between two moments, in seconds from the pod's deletion. */
 export interface Span {
@@ -25,13 +26,13 @@ export function shutdownTimeline({ layout, proxy, mode, shutdown: { budget, drai
 
   for (let index = layout.sidecars.length - 1; index >= 0; index--) {
     const { name } = layout.sidecars[index].container;
-    const turn = appsEnd + sum(budget.sidecars.slice(index + 1, layout.sidecars.length));
+    const turn = turnOf(budget, layout, index);
     add(name, 'keeps running', 0, turn);
     add(name, 'shuts down', turn, turn + budget.sidecars[index]);
   }
 
   if (proxy && (mode.proxyNative || drain !== undefined)) {
-    const turn = !mode.proxyNative && drain !== undefined ? drain : appsEnd + sum(budget.sidecars.slice(0, -1));
+    const turn = !mode.proxyNative && drain !== undefined ? drain : turnOf(budget, layout, -1);
     add(proxy.containerName, 'carries traffic', 0, turn);
     add(proxy.containerName, 'shuts down', turn, Math.min(turn + budget.sidecars[layout.sidecars.length], budget.gracePeriod));
   }
