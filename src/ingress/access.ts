@@ -1,9 +1,7 @@
-import { ApiObject, ApiObjectMetadata } from 'cdk8s';
+import { ApiObjectMetadata } from 'cdk8s';
 import { Construct } from 'constructs';
 import { ControllerRule, ControllerRuleScope } from './rule';
-import { dropNamespace } from '../workloads/read-access';
-
-const RBAC_GROUP = 'rbac.authorization.k8s.io';
+import { addGrant } from '../workloads/grant';
 
 export interface AccessProps {
   /** With a name that is unique in the cluster, and the ServiceAccount's namespace. */
@@ -31,17 +29,6 @@ export class Access extends Construct {
       .filter(({ scope = ControllerRuleScope.WATCHED_NAMESPACES }) => scopes.includes(scope))
       .map(({ apiGroup = '', resources, resourceNames, verbs = ['get', 'list', 'watch'] }) => ({ apiGroups: [apiGroup], resources, resourceNames, verbs }));
     if (rules.length === 0) return;
-
-    const kind = namespace === undefined ? 'ClusterRole' : 'Role';
-    const common = { apiVersion: `${RBAC_GROUP}/v1`, metadata: { ...metadata, namespace } };
-    const suffix = namespace === undefined ? '' : `:${namespace}`;
-    const role = new ApiObject(this, `${kind}${suffix}`, { ...common, kind, rules });
-    const binding = new ApiObject(this, `${kind}Binding${suffix}`, {
-      ...common,
-      kind: `${kind}Binding`,
-      roleRef: { apiGroup: RBAC_GROUP, kind, name: metadata.name },
-      subjects: [{ kind: 'ServiceAccount', name: accountName, namespace: metadata.namespace }],
-    });
-    if (namespace === undefined) [role, binding].forEach(dropNamespace);
+    addGrant(this, { metadata: { ...metadata, namespace }, rules, account: { name: accountName, namespace: metadata.namespace } });
   }
 }

@@ -13,8 +13,8 @@ import { hasFeature } from '../kubernetes/features';
 import { InputError } from '../kubernetes/input-error';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
 import { atPath, validateAtSynth } from '../lifecycle/reporting';
+import { dropNamespace } from '../workloads/grant';
 import { surgeOnly } from '../workloads/mesh-aware-deployment';
-import { dropNamespace } from '../workloads/read-access';
 
 /** Cloud load balancers take longer to let go of a pod than kube-proxy does. */
 const PRE_STOP_DELAY = 15;

@@ -25,7 +25,7 @@ const NOBODY = 65534;
 
 /** Whether the library added this container. A user's container of the same name is not ours to remove. */
 export function isHelper(container: Container): boolean {
-  return Object.values(HELPER_NAMES).includes(container.name) && wordsOf(container).some((word) => word.includes('cdk8s-lifecycle'));
+  return Object.values(HELPER_NAMES).includes(container.name) && commandAndHookWords(container).some((word) => word.includes('cdk8s-lifecycle'));
 }
 
 /** Makes the containers that run on the tools image, to suit one pod. */
@@ -54,12 +54,12 @@ export class Helpers {
   /** Gives the pod BusyBox and just the scripts that its containers call, if they call any. */
   public supplyTools(): void {
     const { spec } = this;
-    const users = allContainers(spec).filter((container) => wordsOf(container).some(isOurPath));
+    const users = allContainers(spec).filter((container) => commandAndHookWords(container).some(isOurPath));
     if (users.length === 0) return;
 
     let needsState = false;
     for (const container of users) {
-      const words = wordsOf(container);
+      const words = commandAndHookWords(container);
       const mounts = [...container.volumeMounts ?? [], { name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR, readOnly: true }];
       if (programsIn(words).some(usesState) || words.some((word) => word.startsWith(STATE_DIR))) {
         mounts.push({ name: STATE_VOLUME.name, mountPath: STATE_DIR });
@@ -67,7 +67,7 @@ export class Helpers {
       }
       container.volumeMounts = mounts;
     }
-    const installer = this.container(HELPER_NAMES.tools, installCommand(programsIn(users.flatMap(wordsOf))));
+    const installer = this.container(HELPER_NAMES.tools, installCommand(programsIn(users.flatMap(commandAndHookWords))));
     installer.volumeMounts = [{ name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR }];
     spec.initContainers = [installer, ...spec.initContainers ?? []];
     spec.volumes = [...spec.volumes ?? [], TOOLS_VOLUME, ...needsState ? [STATE_VOLUME] : []];
@@ -116,7 +116,7 @@ function inline(script: string, ...args: string[]): string[] {
   return ['sh', '-c', script, 'cdk8s-lifecycle', ...args].map(escapeExpansion);
 }
 
-function wordsOf({ command = [], lifecycle }: Container): string[] {
+function commandAndHookWords({ command = [], lifecycle }: Container): string[] {
   return lifecycle ? command.concat(lifecycle.postStart?.exec?.command ?? [], lifecycle.preStop?.exec?.command ?? []) : command;
 }
 

@@ -53,11 +53,11 @@ function removeScaffolding({ spec }: PodTemplate): Pick<Intent, 'startupTimeout'
 /** Returns the commands of the waits that it removed. */
 function removeGate(container: Container): string[][] {
   const steps = stepsOf(container.lifecycle?.postStart);
-  const wordsOf = (step: Step): string[] => step.kind === 'exec' ? step.command : [];
-  const isWait = (step: Step): boolean => wordsOf(step)[0] === programPath('wait-for');
-  const kept = steps.filter((step) => !isWait(step) && !wordsOf(step).includes(readyMarker(container.name)));
+  const commandOf = (step: Step): string[] => step.kind === 'exec' ? step.command : [];
+  const isWait = (step: Step): boolean => commandOf(step)[0] === programPath('wait-for');
+  const kept = steps.filter((step) => !isWait(step) && !commandOf(step).includes(readyMarker(container.name)));
   if (kept.length < steps.length) setHook(container, 'postStart', kept, { longestBuiltInSleep: 0, behindProxy: true, startupTimeout: 0 });
-  return steps.filter(isWait).map(wordsOf);
+  return steps.filter(isWait).map(commandOf);
 }
 
 function withoutOurVolumes<T extends { name: string }>(items: T[] | undefined): T[] | undefined {

@@ -1,10 +1,9 @@
-import { ApiObject, Lazy, Names } from 'cdk8s';
+import { Lazy, Names } from 'cdk8s';
 import { IApiResource, IServiceAccount } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
+import { addGrant } from './grant';
 import { InputError } from '../kubernetes/input-error';
 import { validateAtSynth } from '../lifecycle/reporting';
-
-const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 /** A ClusterRole that lets one ServiceAccount get, list and watch resources, and its binding. */
 export class ReadAccess extends Construct {
@@ -19,16 +18,7 @@ export class ReadAccess extends Construct {
     });
     // These objects are cluster-wide, so the same app in two namespaces must not give them the same name.
     const name = `${namespace}:${Names.toDnsLabel(this)}`;
-    const metadata = { name };
-    const role = new ApiObject(this, 'Role', { apiVersion: `${RBAC_GROUP}/v1`, kind: 'ClusterRole', metadata, rules: Lazy.any({ produce: () => this.rules() }) });
-    const binding = new ApiObject(this, 'Binding', {
-      apiVersion: `${RBAC_GROUP}/v1`,
-      kind: 'ClusterRoleBinding',
-      metadata,
-      roleRef: { apiGroup: RBAC_GROUP, kind: 'ClusterRole', name },
-      subjects: [{ kind: 'ServiceAccount', name: account.name, namespace }],
-    });
-    [role, binding].forEach(dropNamespace);
+    addGrant(this, { metadata: { name }, rules: Lazy.any({ produce: () => this.rules() }), account: { name: account.name, namespace } });
   }
 
   public add(resources: IApiResource[]): void {
@@ -46,9 +36,4 @@ export class ReadAccess extends Construct {
     }));
     return [...new Map(rules.map((rule) => [JSON.stringify(rule), rule])).values()];
   }
-}
-
-/** cdk8s gives every object the chart's namespace, cluster-wide ones too. */
-export function dropNamespace(object: ApiObject): void {
-  Object.assign(object.metadata, { namespace: undefined });
 }
