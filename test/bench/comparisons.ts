@@ -27,7 +27,7 @@ function timeAndMemory(work: string, against: string, limit: number, samples: Sa
 
 export const native: Comparison = (folder, clock) => {
   const subjects = ['nativeJobs', 'annotatedJobs', 'patchedJobs'].map((name) => new Subject(folder, name, COUNT));
-  const [ours, annotated, patched] = interleave(21, ...subjects.map(({ sample }) => sample));
+  const [ours, annotated, patched] = interleave(41, ...subjects.map(({ sample }) => sample));
 
   const [jobs, annotatedJobs, patchedJobs] = subjects.map((subject) => subject.objects());
   assert.deepEqual(patchedJobs, jobs);
