@@ -37,6 +37,11 @@ export function run(cwd: string, command: string[], env?: NodeJS.ProcessEnv): st
   return stdout;
 }
 
+/** Whether the program is there and exits with 0. */
+export function runs(program: string, ...args: string[]): boolean {
+  return spawnSync(program, args).status === 0;
+}
+
 /** Gives `work` an empty folder outside the checkout, and removes it afterwards. */
 export function inScratchFolder<T>(work: (folder: string) => T): T {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cdk8s-lifecycle-')));

@@ -72,7 +72,7 @@ function wishesOf({ shutdownTimeout, addedSleep, sidecarTimeouts }: BudgetReques
 }
 
 function fixedTime(timeouts: (number | undefined)[]): number {
-  return timeouts.reduce((total: number, seconds) => total + (seconds ?? 0), 0);
+  return sum(timeouts.map((seconds) => seconds ?? 0));
 }
 
 /** The app gets what a long grace period has to spare, and at least two thirds of a short one. */

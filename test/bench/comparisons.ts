@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { hasHelm, writeChart } from './helm';
+import { writeChart } from './helm';
 import { Clock, interleave, median, Sample, Subject, worker } from './measure';
 import { Row } from './table';
-import { run } from '../../projenrc/shell';
+import { run, runs } from '../../projenrc/shell';
 
 // Where two sides are said to give the same output, that is checked on the files that they wrote.
 
@@ -70,7 +70,7 @@ export const load: Comparison = (_folder, clock) => {
 };
 
 export const helm: Comparison = (folder) => {
-  if (!hasHelm()) {
+  if (!runs('helm', 'version')) {
     console.error('helm is not on the PATH, so its row is left out.');
     return [];
   }

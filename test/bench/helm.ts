@@ -1,13 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Yaml } from 'cdk8s';
 
 const ADDRESS = 'cdk8s.io/metadata.addr';
-
-export function hasHelm(): boolean {
-  return spawnSync('helm', ['version']).status === 0;
-}
 
 /** Writes a chart with one template that ranges over these Jobs, which differ only in their name and one label. */
 export function writeChart(folder: string, jobs: any[]): void {

@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { App, Chart, Yaml } from 'cdk8s';
 import { parse } from 'yaml';
-import { blocksOf, PAGES, read, ROOT } from './pages';
+import { blocksOf, PAGES, read } from './pages';
 import { mechanismsPage } from '../../projenrc/generate-mechanisms-doc';
+import { ROOT } from '../../projenrc/shell';
 import { ClusterTarget, MeshAwareDeployment, MeshAwareJob, Sidecar } from '../../src';
 import { LEGACY, NATIVE, objectOf } from '../support/synth';
 

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import * as cdk8s from 'cdk8s';
 import * as plus from 'cdk8s-plus-27';
 import * as ts from 'typescript';
-import { blocksOf, PAGES, ROOT } from './pages';
+import { blocksOf, PAGES } from './pages';
+import { ROOT } from '../../projenrc/shell';
 import * as library from '../../src';
 
 /** A snippet with no imports of its own may use any export of these, and `app` and `chart`. The first that has a name wins. */

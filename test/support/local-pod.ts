@@ -17,7 +17,7 @@ export const BUSYBOX = process.env.BUSYBOX ??
 export const SHELL_NAME = BUSYBOX === STAND_IN ? 'a stand-in for BusyBox' : 'BusyBox';
 
 /** The kubelet's expansion of `command` and `args`. */
-export function expand(text, env) {
+function expand(text, env) {
   return text.replace(/\$\$|\$\(([^)]*)\)/g, (match, name) => name === undefined ? '$' : env[name] ?? match);
 }
 

@@ -1,17 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { ROOT, run, runs } from '../../../projenrc/shell';
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'cdk8s-lifecycle', 'interop');
-
-function runs(program: string, ...args: string[]): boolean {
-  return spawnSync(program, args).status === 0;
-}
-
-function run(program: string, args: string[], cwd?: string): void {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd, encoding: 'utf8' });
-  if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${stdout}${stderr}`);
-}
 
 /** The Helm on PATH, or else conda-forge's, installed on first use. */
 export function helm(): string {
@@ -22,7 +13,7 @@ export function helm(): string {
   if (!runs('micromamba', '--version')) {
     throw new Error('This test needs Helm. Put helm on PATH, or micromamba, with which the test installs it from conda-forge.');
   }
-  run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', 'kubernetes-helm']);
+  run(ROOT, ['micromamba', 'create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', 'kubernetes-helm']);
   return installed;
 }
 
@@ -30,6 +21,6 @@ export function helm(): string {
 export function goProgram(name: string): string {
   if (!runs('go', 'version')) throw new Error('This needs Go on PATH, at the version in test/interop/go/go.mod or newer.');
   const output = join(CACHE, 'bin', name);
-  run('go', ['build', '-buildvcs=false', '-o', output, `./${name}`], join(__dirname, '..', 'go'));
+  run(join(__dirname, '..', 'go'), ['go', 'build', '-buildvcs=false', '-o', output, `./${name}`]);
   return output;
 }
