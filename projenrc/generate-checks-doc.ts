@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { VERSION } from './coordinates';
 import { RuleInfo } from '../src/checks/rule';
 import { ALL_RULES } from '../src/checks/rules';
 
@@ -12,6 +13,7 @@ const NOTICE = '<!-- Generated from src/checks/rules/ and projenrc/checks-page.m
 export function checksPage(): string {
   const summary = ['| Rule | Finds |', '|---|---|', ...ALL_RULES.map(({ id, description }) => `| [\`${id}\`](#${id}) | ${description.split(/\.(?: |$)|: /)[0]} |`)];
   const page = readFileSync(join(__dirname, 'checks-page.md'), 'utf8')
+    .replace('{{version}}', VERSION)
     .replace('{{summary}}', () => summary.join('\n'))
     .replace('{{rules}}', () => ALL_RULES.map(section).join('\n\n'));
   return `${NOTICE}\n\n${page}`;

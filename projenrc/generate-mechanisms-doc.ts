@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { InputError } from '../src/kubernetes/input-error';
 import { NEWEST_MINOR, OLDEST_MINOR } from '../src/kubernetes/version';
 import { readWorkload } from '../src/kubernetes/workload';
 import { ClusterTarget } from '../src/lifecycle/cluster-target';
@@ -34,7 +35,8 @@ function mechanisms(minor: number, mesh: Mesh): string[] {
   let job: Plan;
   try {
     job = plan('Job', minor, mesh);
-  } catch {
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
     return ['error', '', '', '', ''];
   }
   const deployment = plan('Deployment', minor, mesh);
