@@ -18,13 +18,12 @@ export function resourcesOf(cpuMillis: number, requestMebibytes: number, limitMe
   return { cpu: { request: Cpu.millis(cpuMillis) }, memory: { request: Size.mebibytes(requestMebibytes), limit: Size.mebibytes(limitMebibytes) } };
 }
 
-export function httpProbe(port: number, path: string, periodSeconds: number, failureThreshold: number, initialDelay?: Duration): Probe {
+export function httpProbe(port: number, path: string, periodSeconds: number, failureThreshold: number): Probe {
   return Probe.fromHttpGet(path, {
     port,
     failureThreshold,
     periodSeconds: Duration.seconds(periodSeconds),
     timeoutSeconds: Duration.seconds(5),
-    initialDelaySeconds: initialDelay,
   });
 }
 

@@ -1,6 +1,7 @@
 import { ContainerProps, ServicePort } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
 import { ControllerRule } from './rule';
+import { Hook } from '../lifecycle/hook';
 import { Role } from '../pod/intent';
 
 // What a controller must tell the construct.
@@ -21,6 +22,8 @@ export interface ControllerPod {
   readonly containers: ContainerProps[];
   /** The only container that gets the ServiceAccount's token. By default all do. */
   readonly tokenHolder?: string;
+  /** By container. They run ahead of the user's. */
+  readonly postStart?: Record<string, Hook[]>;
   readonly role?: Pick<Role, 'stopCommands' | 'stopArguments' | 'neverSidecars'>;
 }
 

@@ -101,6 +101,9 @@ export class IngressControllerWithMesh extends Construct {
       tokenVolume: pod.tokenHolder && TOKEN_VOLUME,
       ...pod.role,
     }));
+    for (const [container, hooks] of Object.entries(pod.postStart ?? {})) {
+      for (const hook of hooks) this.lifecycle.addPostStart(container, hook);
+    }
     this.podDisruptionBudget = this.createDisruptionBudget();
     this.autoscaler = this.createAutoscaler();
     this.metricsService = this.createMetricsService();

@@ -3,6 +3,7 @@ import { ContainerProps, ContainerResources, EnvValue, ImagePullPolicy } from 'c
 import { flagName, httpProbe, refuseSettings, resourcesOf, restricted, scratchMount } from './containers';
 import { ControllerDefinition, Install } from './definition';
 import { ControllerRule, ControllerRuleScope } from './rule';
+import { Hook } from '../lifecycle/hook';
 import { wholeSeconds } from '../lifecycle/seconds';
 
 /** Options for `IngressController.traefik()`. */
@@ -36,7 +37,7 @@ export interface TraefikOptions {
   readonly args?: string[];
 
   /**
-   * How long Traefik gets to load its routes before the pod can be Ready, in whole seconds.
+   * How long Traefik gets to load its routes, from its first answer until the pod can be Ready, in whole seconds.
    *
    * Its `/ping` passes without them. Raise this where listing the Services and Secrets takes longer.
    *
@@ -80,6 +81,7 @@ export function traefik(options: TraefikOptions): ControllerDefinition {
     },
     pod: (install) => ({
       containers: [container(options, install, [...unlessGiven(defaultFlags(install)), ...options.args ?? []])],
+      postStart: { [NAME]: timeToLoadRoutes(options.readinessDelay ?? Duration.seconds(5)) },
       role: {
         stopArguments: {
           [NAME]: ({ shutdown }) => unlessGiven(['web', 'websecure'].map((name) => `--entryPoints.${name}.transport.lifeCycle.graceTimeOut=${shutdown}s`)),
@@ -87,6 +89,14 @@ export function traefik(options: TraefikOptions): ControllerDefinition {
       },
     }),
   };
+}
+
+/**
+ * No probe runs until postStart is over. A probe's own `initialDelaySeconds` counts from the container's start, so a slow start
+ * would use it up, and its `successThreshold` would hold the pod back again after every failure.
+ */
+function timeToLoadRoutes(delay: Duration): Hook[] {
+  return delay.toMilliseconds() === 0 ? [] : [Hook.httpGet('/ping', { port: PORTS.ping }), Hook.sleep(delay)];
 }
 
 function defaultFlags({ className, publishService, watchedNamespaces, metrics }: Install): string[] {
@@ -121,7 +131,7 @@ function container(options: TraefikOptions, { scope, metrics }: Install, args: s
     envVariables: options.envVariables,
     startup: httpProbe(PORTS.ping, '/ping', 1, 60),
     liveness: httpProbe(PORTS.ping, '/ping', 10, 3),
-    readiness: httpProbe(PORTS.ping, '/ping', 2, 3, options.readinessDelay ?? Duration.seconds(5)),
+    readiness: httpProbe(PORTS.ping, '/ping', 2, 3),
     resources: options.resources ?? resourcesOf(100, 128, 1024),
     securityContext: restricted(UID),
     volumeMounts: [scratchMount(scope, 'traefik-tmp', '/tmp', Size.gibibytes(1))],

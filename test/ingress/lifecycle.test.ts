@@ -102,9 +102,16 @@ describe('Traefik', () => {
     expect(graceFlags({}, { args: [own] })).toEqual([own, '--entryPoints.websecure.transport.lifeCycle.graceTimeOut=30s']);
   });
 
-  test('gets time to load its routes before it is Ready', () => {
-    const delay = (options) => containerOf(pod({ controller: IngressController.traefik(options) }), 'traefik').readinessProbe.initialDelaySeconds;
-    expect([delay({}), delay({ readinessDelay: Duration.seconds(20) })]).toEqual([5, 20]);
+  const postStart = (readinessDelay, target = NATIVE_NO_MESH) =>
+    containerOf(pod({ controller: IngressController.traefik({ readinessDelay }) }, target), 'traefik').lifecycle.postStart?.exec.command.join(' ');
+
+  test.each([[LEGACY], [NATIVE], [NATIVE_NO_MESH]])('gets time to load its routes, from its first answer (%#)', (target) => {
+    expect(postStart(undefined, target)).toMatch(/http-hook 120 8080 GET \S+\/ping .* sleep 5$/);
+    expect(postStart(Duration.seconds(20), target)).toMatch(/\/ping .* sleep 20$/);
+  });
+
+  test('has no postStart hook with a readinessDelay of 0', () => {
+    expect(postStart(Duration.seconds(0))).toBeUndefined();
   });
 });
 

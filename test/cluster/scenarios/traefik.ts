@@ -4,6 +4,7 @@ import * as kplus from 'cdk8s-plus-27';
 import { container } from './containers';
 import { deployDuringOutage } from './outage';
 import { IngressController, IngressControllerWithMesh, MeshAwareDeployment } from '../../../src';
+import { BUSYBOX } from '../../../src/pod/scripts/paths';
 import * as api from '../harness/api';
 import { LoadResult, lost, rollUnderLoad, summary } from '../harness/load';
 import { bothModes, legacy, Scenario } from '../harness/scenario';
@@ -12,6 +13,14 @@ import { pause } from '../harness/wait';
 import { IMAGES } from '../rig/images';
 
 const QUERIES = [...Array(18).fill(''), 'sleep=1s', 'sleep=7s'];
+
+/** In seconds: the library's default, and a start that takes longer. */
+const READINESS_DELAY = 5;
+const SLOW_START = 6;
+
+function traefikOf({ spec }: api.Manifest): api.Manifest {
+  return spec.containers.find(({ name }: api.Manifest) => name === 'traefik');
+}
 
 function controller(t: Trial, replicas: number): IngressControllerWithMesh {
   return new IngressControllerWithMesh(t.chart, 'edge', {
@@ -50,10 +59,9 @@ async function roll(t: Trial, edit: (template: api.Manifest) => void = () => {})
 
 /** Leaves the install as a chart would have it: in the mesh, with the same RBAC and flags, and nothing that waits. */
 function removeLifecycle({ metadata, spec }: api.Manifest) {
-  const traefik = spec.containers.find(({ name }: api.Manifest) => name === 'traefik');
+  const traefik = traefikOf({ spec });
   delete metadata.annotations['proxy.istio.io/config'];
   delete traefik.lifecycle;
-  delete traefik.readinessProbe.initialDelaySeconds;
   traefik.args = traefik.args.filter((flag: string) => !flag.includes('lifeCycle'));
   spec.containers = [traefik];
   spec.initContainers = [];
@@ -76,6 +84,22 @@ export const TRAEFIK: Scenario[] = [
       const { state, restartCount } = (await t.status('traefik'))!;
       assert.ok(Date.parse(state.running.startedAt) > outageEnded - 1000, `started at ${state.running.startedAt}`);
       assert.equal(restartCount, 0);
+    },
+  },
+  {
+    name: 'traefik: a slow start does not use up its time to load routes',
+    variants: bothModes('istio'),
+    async run(t) {
+      controller(t, 1);
+      const objects = t.chart.toJson();
+      const traefik = traefikOf(objects.find(({ kind }) => kind === 'Deployment').spec.template);
+      traefik.command = [BUSYBOX, 'sh', '-c', `${BUSYBOX} sleep ${SLOW_START}; exec /traefik "$@"`, 'sh'];
+      await t.deploy(objects);
+      await t.podsReady(1);
+      // A busy machine can only lengthen this. Both times are in whole seconds.
+      const ready = (await t.pods())[0].status.conditions.find(({ type }: api.Manifest) => type === 'Ready').lastTransitionTime;
+      const seconds = (Date.parse(ready) - Date.parse((await t.status('traefik'))!.state.running.startedAt)) / 1000;
+      assert.ok(seconds >= SLOW_START + READINESS_DELAY - 1, `Ready ${seconds} s after its container started`);
     },
   },
   {
