@@ -3,7 +3,8 @@ import * as api from './api';
 import { Trial } from './trial';
 import { pause, until } from './wait';
 
-const REQUESTS = { atLeast: 2000, atMost: 20_000, perTick: 5, tickSeconds: 0.04 };
+/** About 30 are open at a time while the machine keeps up. One that does not is sent fewer, or a queue would grow until it timed out. */
+const REQUESTS = { atLeast: 2000, atMost: 20_000, perTick: 3, tickSeconds: 0.04, mostOpen: 50 };
 
 export interface LoadResult {
   readonly sent: number;
@@ -29,13 +30,15 @@ export async function rollUnderLoad(t: Trial, deployment: api.Manifest, urls: st
   })().finally(() => rolling = false);
 
   const requests: Promise<number | string>[] = [];
+  let open = 0;
   const load = async () => {
     while (rolling || requests.length < REQUESTS.atLeast) {
       if (requests.length >= REQUESTS.atMost) {
         throw new Error(`The rollout outlasted ${REQUESTS.atMost} requests`);
       }
-      for (let i = 0; i < REQUESTS.perTick; i++) {
-        requests.push(attempt(urls[requests.length % urls.length]));
+      for (let i = 0; i < REQUESTS.perTick && open < REQUESTS.mostOpen; i++) {
+        open++;
+        requests.push(attempt(urls[requests.length % urls.length]).finally(() => open--));
       }
       await pause(REQUESTS.tickSeconds);
     }

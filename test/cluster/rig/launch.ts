@@ -23,6 +23,8 @@ export async function prepare(releases: Release[]): Promise<void> {
 export function launch(release: Release, program: string, args: string[]): Promise<void> {
   return withCluster(release.kubernetes, async () => {
     await importImages();
-    await rig('exec', `TSX_TSCONFIG_PATH=${TSCONFIG}`, process.execPath, '--import', 'tsx', program, release.kubernetes, ...args);
+    // The pods call servers in this program, so the cluster must not starve it of CPU.
+    const node = ['nice', '-n', '-10', process.execPath, '--import', 'tsx'];
+    await rig('exec', `TSX_TSCONFIG_PATH=${TSCONFIG}`, ...node, program, release.kubernetes, ...args);
   });
 }
