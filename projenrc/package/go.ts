@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DIST, PEER_BINDINGS, PEERS, Stage } from './stage';
 import { GO } from '../coordinates';
+import { goBuild } from '../go-build';
 import { run } from '../shell';
 
 /** Writes the module to `dist/go`, and compiles a copy of it. */
@@ -13,7 +14,7 @@ export function packageGo(stage: Stage): void {
   const copy = join(stage.folder, 'go');
   cpSync(join(DIST, 'go', GO.packageName), copy, { recursive: true });
   useLocalModules(copy, join(PEER_BINDINGS, 'go'));
-  run(copy, ['go', 'build', '-trimpath', './...']);
+  goBuild(copy, './...');
 }
 
 /** Points the Go module in `cwd` at every module that lies directly in one of the folders. */

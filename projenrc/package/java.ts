@@ -17,7 +17,9 @@ export function packageJava(stage: Stage): void {
 }
 
 export function maven(cwd: string, args: string[], env?: NodeJS.ProcessEnv): void {
-  run(cwd, ['mvn', '--batch-mode', '--quiet', `-Dmaven.repo.local=${MAVEN_CACHE}`, ...args], env);
+  // These runs are too short to repay the JVM's optimizing compiler.
+  const MAVEN_OPTS = `-XX:TieredStopAtLevel=1 ${process.env.MAVEN_OPTS ?? ''}`;
+  run(cwd, ['mvn', '--batch-mode', '--quiet', `-Dmaven.repo.local=${MAVEN_CACHE}`, ...args], { MAVEN_OPTS, ...env });
 }
 
 function deploy(stage: Stage, module: string, repository: string, ...flags: string[]): void {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { assertSameYaml, builtPackage, copyExample } from './example';
 import { MAVEN, NUGET, VERSION } from '../../projenrc/coordinates';
+import { goBuild } from '../../projenrc/go-build';
 import { useLocalModules } from '../../projenrc/package/go';
 import { maven, MAVEN_CACHE } from '../../projenrc/package/java';
 import { DIST, PEER_BINDINGS } from '../../projenrc/package/stage';
@@ -28,7 +29,8 @@ export function java(folder: string): void {
 export function go(folder: string): void {
   copyExample('go', folder);
   useLocalModules(folder, join(DIST, 'go'), join(PEER_BINDINGS, 'go'));
-  run(folder, ['go', 'run', '-trimpath', '.'], ownPackageCache(folder));
+  goBuild(folder, '-o', 'app');
+  run(folder, ['./app'], ownPackageCache(folder));
   assertSameYaml(folder);
 }
 

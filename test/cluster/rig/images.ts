@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { programPath } from './programs';
-import { rig, RIG_HOME, run } from './rig';
+import { rig, RIG_HOME } from './rig';
+import { goBuild } from '../../../projenrc/go-build';
 
 /** Only `tools`, which stands for the official BusyBox image, has a shell. */
 export const IMAGES = { app: 'app:rig', proxy: 'proxy:rig', traefik: 'traefik:rig', tools: 'busybox:rig' };
@@ -10,13 +11,10 @@ export const IMAGES = { app: 'app:rig', proxy: 'proxy:rig', traefik: 'traefik:ri
 const ROOTS = join(RIG_HOME, 'images');
 const LIBRARIES = join(RIG_HOME, 'deb', 'lib-arch');
 
-export async function buildImages(): Promise<void> {
+export function buildImages(): void {
   rmSync(ROOTS, { recursive: true, force: true });
   for (const name of ['app', 'proxy']) {
-    await run('go', ['build', '-buildvcs=false', '-ldflags=-s -w', '-o', join(ROOTS, name, name), `./${name}`], {
-      cwd: join(__dirname, '..', 'stand-ins'),
-      env: { ...process.env, CGO_ENABLED: '0' },
-    });
+    goBuild(join(__dirname, '..', 'stand-ins'), '-o', join(ROOTS, name, name), `./${name}`);
   }
   addProgram('proxy', join(RIG_HOME, 'deb', 'usr', 'sbin', 'xtables-nft-multi'));
   for (const extension of ['standard', 'tcp', 'owner', 'REDIRECT']) {

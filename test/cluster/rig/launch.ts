@@ -13,7 +13,7 @@ export async function prepare(releases: Release[]): Promise<void> {
     await rig('install', release.kubernetes);
   }
   await installPrograms();
-  await buildImages();
+  buildImages();
 }
 
 /**

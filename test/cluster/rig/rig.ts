@@ -1,4 +1,4 @@
-import { spawn, SpawnOptions } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -12,8 +12,8 @@ const SCRIPT = join(__dirname, 'rig.sh');
 const env = { ...process.env, RIG_HOME };
 
 /** Runs a program on this terminal, and throws unless it exits 0. */
-export async function run(program: string, args: string[], options: SpawnOptions = {}): Promise<void> {
-  const [code, signal] = await once(spawn(program, args, { stdio: ['ignore', 'inherit', 'inherit'], env, ...options }), 'exit');
+export async function run(program: string, args: string[]): Promise<void> {
+  const [code, signal] = await once(spawn(program, args, { stdio: ['ignore', 'inherit', 'inherit'], env }), 'exit');
   if (code !== 0) {
     throw new Error(`"${[program, ...args].map(word => basename(word)).join(' ')}" ended with ${signal ?? `status ${code}`}`);
   }

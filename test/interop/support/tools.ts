@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { goBuild } from '../../../projenrc/go-build';
 import { ROOT, run, runs } from '../../../projenrc/shell';
 
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'cdk8s-lifecycle', 'interop');
@@ -21,6 +22,6 @@ export function helm(): string {
 export function goProgram(name: string): string {
   if (!runs('go', 'version')) throw new Error('This needs Go on PATH, at the version in test/interop/go/go.mod or newer.');
   const output = join(CACHE, 'bin', name);
-  run(join(__dirname, '..', 'go'), ['go', 'build', '-buildvcs=false', '-o', output, `./${name}`]);
+  goBuild(join(__dirname, '..', 'go'), '-o', output, `./${name}`);
   return output;
 }
