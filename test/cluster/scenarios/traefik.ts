@@ -18,7 +18,7 @@ const QUERIES = [...Array(18).fill(''), 'sleep=1s', 'sleep=7s'];
 const READINESS_DELAY = 5;
 const SLOW_START = 6;
 
-function traefikOf({ spec }: api.Manifest): api.Manifest {
+function traefikOf(spec: api.Manifest): api.Manifest {
   return spec.containers.find(({ name }: api.Manifest) => name === 'traefik');
 }
 
@@ -59,7 +59,7 @@ async function roll(t: Trial, edit: (template: api.Manifest) => void = () => {})
 
 /** Leaves the install as a chart would have it: in the mesh, with the same RBAC and flags, and nothing that waits. */
 function removeLifecycle({ metadata, spec }: api.Manifest) {
-  const traefik = traefikOf({ spec });
+  const traefik = traefikOf(spec);
   delete metadata.annotations['proxy.istio.io/config'];
   delete traefik.lifecycle;
   traefik.args = traefik.args.filter((flag: string) => !flag.includes('lifeCycle'));
@@ -92,7 +92,7 @@ export const TRAEFIK: Scenario[] = [
     async run(t) {
       controller(t, 1);
       const objects = t.chart.toJson();
-      const traefik = traefikOf(objects.find(({ kind }) => kind === 'Deployment').spec.template);
+      const traefik = traefikOf(objects.find(({ kind }) => kind === 'Deployment').spec.template.spec);
       traefik.command = [BUSYBOX, 'sh', '-c', `${BUSYBOX} sleep ${SLOW_START}; exec /traefik "$@"`, 'sh'];
       await t.deploy(objects);
       await t.podsReady(1);
