@@ -20,10 +20,11 @@ const LAYERS: Record<string, string[]> = {
   'explain': ['kubernetes', 'findings', 'plan'],
   'engine': CORE,
   'cli': CORE,
-  'lifecycle': CORE,
-  'checks': [...CORE, 'lifecycle'],
-  'workloads': [...CORE, 'lifecycle'],
-  'ingress': [...CORE, 'lifecycle', 'workloads'],
+  'synth': CORE,
+  'lifecycle': [...CORE, 'synth'],
+  'checks': [...CORE, 'synth', 'lifecycle'],
+  'workloads': [...CORE, 'synth', 'lifecycle'],
+  'ingress': [...CORE, 'synth', 'lifecycle', 'workloads'],
 };
 
 /** Makes a lint error of an import against the direction of the architecture, of a circle, and of cdk8s in the engine. */

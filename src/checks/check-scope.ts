@@ -6,14 +6,16 @@ import { InputError } from '../kubernetes/input-error';
 import { FieldPath, Json } from '../kubernetes/json';
 import { KNOWN_KINDS } from '../kubernetes/kinds';
 import { expandList, isListKind } from '../kubernetes/workload';
-import { ANY_CLUSTER, ClusterTarget } from '../lifecycle/cluster-target';
-import { takeIn } from '../lifecycle/cover-scope';
-import { objectsIn } from '../lifecycle/find-workloads';
-import { ManagedObject } from '../lifecycle/managed-object';
-import { clusterOf, indexByCluster, Resident } from '../lifecycle/neighbours';
-import { atPath, identityOf } from '../lifecycle/reporting';
+import { ClusterTarget } from '../lifecycle/cluster-target';
 import { malformed, malformedWorkload } from '../rules/malformed-workload';
 import { readsKind } from '../rules/misspelt';
+import { ANY_CLUSTER, nearestTarget, requiredTarget } from '../synth/attached-target';
+import { takeIn } from '../synth/cover-scope';
+import { objectsIn } from '../synth/find-workloads';
+import { previewJson } from '../synth/intercept';
+import { ManagedObject } from '../synth/managed-object';
+import { clusterOf, indexByCluster, Resident } from '../synth/neighbours';
+import { atPath, identityOf } from '../synth/reporting';
 import { Target } from '../view/target';
 
 /** What the rules and the planner have to say of the final JSON under the scope, in an order that only names decide. */
@@ -58,7 +60,7 @@ function beyond(found: readonly Report[], planned: readonly Report[]): Report[] 
 function render(object: ApiObject): { json: Json; reports: Report[] } | InputError {
   try {
     takeIn(object);
-    return ManagedObject.find(object)?.render() ?? { json: object.toJson(), reports: [] };
+    return ManagedObject.find(object)?.render() ?? { json: previewJson(object), reports: [] };
   } catch (thrown) {
     const { cause, message } = thrown as Error;
     return cause instanceof InputError ? cause : new InputError(`It cannot be rendered: ${message}.`, malformedWorkload.fix);
@@ -68,7 +70,7 @@ function render(object: ApiObject): { json: Json; reports: Report[] } | InputErr
 /** A missing or wrong target is the caller's fault rather than the workload's, and is thrown. */
 function targetOf(object: ApiObject, path: FieldPath, json: Json, given: ClusterTarget | undefined): Target {
   return atPath(() => object.node.path, () => {
-    const target = ManagedObject.find(object)?.workloadAt(path)?.target(given) ?? given ?? ClusterTarget._nearest(object)?.target;
-    return (KNOWN_KINDS.of(json)?.failsSynth ? ClusterTarget._required(target) : target ?? ANY_CLUSTER)._resolve();
+    const target = ManagedObject.find(object)?.workloadAt(path)?.target(given) ?? given ?? nearestTarget(object)?.target;
+    return (KNOWN_KINDS.of(json)?.failsSynth ? requiredTarget(target) : target)?._resolve() ?? ANY_CLUSTER;
   });
 }

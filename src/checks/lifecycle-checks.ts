@@ -1,6 +1,6 @@
+import { Construct, IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Construct, IConstruct } from 'constructs';
 import { checkScope, withoutRepeats } from './check-scope';
 import { SuppressOptions } from './suppression';
 import { LEVELS } from '../engine/options/read-levels';
@@ -10,13 +10,13 @@ import { Finding, Severity } from '../findings/finding';
 import { applyLevels, fails, Levels, RuleLevel } from '../findings/levels';
 import { InputError } from '../kubernetes/input-error';
 import { fields } from '../kubernetes/reader';
-import { newCall } from '../lifecycle/call';
 import { ClusterTarget } from '../lifecycle/cluster-target';
-import { coverScope } from '../lifecycle/cover-scope';
-import { atPath, describeFinding, identityOf, markChecked, warnOnce } from '../lifecycle/reporting';
-import { SharedState } from '../lifecycle/shared-state';
-import { asOneRun, oncePerRun, rootOf, watchApp } from '../lifecycle/synth-run';
+import { readCall } from '../lifecycle/read-call';
 import { ALL_RULES } from '../rules';
+import { coverScope } from '../synth/cover-scope';
+import { atPath, describeFinding, identityOf, markChecked, warnOnce } from '../synth/reporting';
+import { SharedState } from '../synth/shared-state';
+import { asOneRun, oncePerRun, rootOf, validateLate } from '../synth/synth-run';
 
 /** Options for `LifecycleChecks.run()`. */
 export interface LifecycleChecksOptions {
@@ -103,19 +103,18 @@ export class LifecycleChecks extends Construct {
       if (!ids.includes(ruleId)) throw new InputError(`There is no rule "${ruleId}" to suppress.`, `Use one of ${ids.join(', ')}.`);
       if (!reason?.trim()) throw new InputError(`The suppression of ${ruleId} has no reason.`, 'Say why the finding does not hold here.');
     });
-    coverScope({ ...newCall('suppress()', scope, { selector }), suppression: { ruleId, reason } });
+    coverScope({ ...readCall('suppress()', scope, { selector }), suppression: { ruleId, reason } });
   }
 
   constructor(scope: Construct, id: string, props: LifecycleChecksProps = {}) {
     super(scope, id);
     const { target, injectedByDefault, baseline } = props;
     const levels = readLevels(this, props);
-    watchApp(scope);
     markChecked(scope);
 
     const find = (): Report[] => oncePerRun(this, 'findings', () => findAll(scope, { target, injectedByDefault }));
     const findFresh = baseline === undefined ? find : shareBaseline(this, resolve(baseline), find);
-    this.node.addValidation({ validate: () => oncePerRun(this, 'failures', () => this.report(applyLevels(findFresh(), levels), levels)) });
+    validateLate(this, 'failures', () => this.report(applyLevels(findFresh(), levels), levels));
   }
 
   /** Prints the findings that do not fail the synth, and returns those that do. */

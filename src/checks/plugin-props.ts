@@ -1,11 +1,10 @@
 import { LEVELS } from '../engine/options/read-levels';
-import { readTarget, TARGET_KEYS } from '../engine/options/read-target';
+import { Cluster, CLUSTER_KEYS, overlayCluster, readCluster } from '../engine/options/read-target';
 import { Severity } from '../findings/finding';
 import { Levels, RuleLevel } from '../findings/levels';
 import { Json } from '../kubernetes/json';
-import { anything, fields, flag, mapOf, text, Tolerate } from '../kubernetes/reader';
+import { anything, fields, mapOf, text, Tolerate } from '../kubernetes/reader';
 import { SidecarMode, WorkloadKind } from '../lifecycle/cluster-target';
-import { Target } from '../view/target';
 
 /** The `properties` of the plugin's entry in `cdk8s.yaml`. */
 export interface LifecycleChecksPluginProps {
@@ -17,7 +16,7 @@ export interface LifecycleChecksPluginProps {
   readonly kubernetesVersion?: string;
 
   /**
-   * The name of a static method of `Mesh`, in camel case, as in `none`.
+   * The name of a static method of `Mesh`, in camel case, as in `none`. It may have the mesh's version, as in `istio@1.28`.
    *
    * @default - each entry of `charts` has its own
    */
@@ -97,37 +96,24 @@ export interface LifecycleChecksPluginProps {
 }
 
 /** The charts that go to one cluster. */
-export interface Cluster {
+export interface ChartCluster extends Cluster {
   /** Undefined for the charts that no entry of `charts` matches. */
   readonly pattern?: string;
-  readonly target: Target;
-  readonly injectedByDefault?: boolean;
 }
 
 export interface PluginSettings {
-  readonly clusters: readonly Cluster[];
+  readonly clusters: readonly ChartCluster[];
   readonly levels: Levels;
   readonly baseline?: string;
 }
 
-type ClusterFields = Json & { readonly injectedByDefault?: boolean };
-
-const CLUSTER = { ...TARGET_KEYS, injectedByDefault: flag };
-
 export function readPluginProps(props: unknown, tolerate: Tolerate): PluginSettings {
-  type Fields = ClusterFields & Levels & { readonly charts?: unknown; readonly baseline?: string };
-  const read = fields<Fields>({ ...CLUSTER, ...LEVELS, charts: anything, baseline: text });
+  type Fields = Json & Levels & { readonly charts?: unknown; readonly baseline?: string };
+  const read = fields<Fields>({ ...CLUSTER_KEYS, ...LEVELS, charts: anything, baseline: text });
   const { charts = {}, baseline, rules, failOn, includeInfo, ...common } = read(props, []);
 
-  const clusters: Cluster[] = Object.entries(mapOf(fields<ClusterFields>(CLUSTER))(charts, ['charts'])).map(([pattern, own]) => {
-    // One mesh's options mean nothing to another.
-    const inherited = (own.mesh ?? common.mesh) === common.mesh ? common : { ...common, meshOptions: undefined };
-    const { injectedByDefault, ...target } = { ...inherited, ...own };
-    return { pattern, injectedByDefault, target: readTarget(target, ['charts', pattern], own.meshOptions ? undefined : tolerate) };
-  });
-  const { injectedByDefault, ...target } = common;
-  if (clusters.length === 0 || (target.kubernetesVersion !== undefined && target.mesh !== undefined)) {
-    clusters.push({ injectedByDefault, target: readTarget(target, [], tolerate) });
-  }
+  const clusters: ChartCluster[] = Object.entries(mapOf(fields<Json>(CLUSTER_KEYS))(charts, ['charts'])).map(([pattern, own]) =>
+    ({ pattern, ...readCluster(overlayCluster(common, own, 'replace'), ['charts', pattern], own.meshOptions ? undefined : tolerate) }));
+  if (clusters.length === 0 || (common.kubernetesVersion !== undefined && common.mesh !== undefined)) clusters.push(readCluster(common, [], tolerate));
   return { clusters, baseline, levels: { rules, failOn, includeInfo } };
 }

@@ -1,5 +1,5 @@
 import { chartOf, matchesChart } from './chart-names';
-import { Cluster, LifecycleChecksPluginProps, PluginSettings, readPluginProps } from './plugin-props';
+import { ChartCluster, LifecycleChecksPluginProps, PluginSettings, readPluginProps } from './plugin-props';
 import { check } from '../engine/check';
 import { Report } from '../engine/report';
 import { applyBaseline, describeStale, readBaseline } from '../findings/baseline';
@@ -9,7 +9,7 @@ import { InputError, quoted } from '../kubernetes/input-error';
 import { isJson } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';
 import { expandList } from '../kubernetes/workload';
-import { atPath, warn } from '../lifecycle/reporting';
+import { atPath, warn } from '../synth/reporting';
 
 /** The part of cdk8s-cli's `ValidationContext` that is used. The CLI is no dependency, so its type cannot be named. */
 interface Context {
@@ -81,8 +81,8 @@ export class LifecycleChecksPlugin {
   }
 }
 
-function filesByCluster(files: readonly string[], clusters: readonly Cluster[]): Map<Cluster, string[]> {
-  const byCluster = new Map(clusters.map((cluster): [Cluster, string[]] => [cluster, []]));
+function filesByCluster(files: readonly string[], clusters: readonly ChartCluster[]): Map<ChartCluster, string[]> {
+  const byCluster = new Map(clusters.map((cluster): [ChartCluster, string[]] => [cluster, []]));
   for (const file of files) {
     const cluster = clusters.find(({ pattern }) => pattern === undefined || matchesChart(pattern, chartOf(file)));
     if (!cluster) {

@@ -41,6 +41,10 @@ const NOTICES = {
     description: 'A `stopSignal` that the wrapper of a legacy Job cannot pass on, such as SIGCHLD or SIGSEGV.',
     fix: 'Use another signal, or native sidecars.',
   },
+  'helper-mount-removed': {
+    description: 'A patch removes the mount of the helper scripts from a container whose hook or command calls them.',
+    fix: 'Append to the list, as in JsonPatch.add("/volumeMounts/-", mount), rather than replace it.',
+  },
   'port-unreachable-from-mesh': {
     description: 'An ingress controller that some callers cannot reach, since the mesh cannot leave its inbound traffic alone.',
     fix: 'Upgrade the mesh, or keep the controller out of it.',

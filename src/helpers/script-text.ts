@@ -65,14 +65,13 @@ wait
   'install': `\
 set -e
 cp -f /bin/busybox /cdk8s-lifecycle/tools/busybox
-while [ $# -gt 0 ]; do printf %s "$2" >"/cdk8s-lifecycle/tools/$1"; chmod 755 "/cdk8s-lifecycle/tools/$1"; shift 2; done
+while [ $# -gt 0 ]; do printf %s "$2" | tr '~' '\\044' >"/cdk8s-lifecycle/tools/$1"; chmod 755 "/cdk8s-lifecycle/tools/$1"; shift 2; done
 `,
   'jitter': `\
 trap 'exit 143' TERM
-read -r uuid </proc/sys/kernel/random/uuid
-delay=$((0x\${uuid%%-*} % $1))
-echo "cdk8s-lifecycle: starting in $delay ms"
-{ sleep $((delay / 1000)); usleep $((delay % 1000 * 1000)); } &
+set -- $(($(od -An -N4 -tu4 /dev/urandom) % $1))
+echo "cdk8s-lifecycle: starting in $1 ms"
+{ sleep $(($1 / 1000)); usleep $(($1 % 1000 * 1000)); } &
 wait
 `,
   'markers': `\

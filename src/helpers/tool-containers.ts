@@ -41,6 +41,15 @@ export function isHelper(container: Container): boolean {
   return Object.values(HELPER_NAMES).includes(container.name) && commandAndHookWords(container).some((word) => word.includes('cdk8s-lifecycle'));
 }
 
+/** The mounts without which the container cannot run the scripts that its command and hooks call. */
+export function mountsNeededBy(container: Container): NonNullable<Container['volumeMounts']> {
+  const words = commandAndHookWords(container).filter(isOurPath);
+  if (words.length === 0) return [];
+  const tools = { name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR, readOnly: true };
+  const needsState = programsIn(words).some(usesState) || words.some((word) => word.startsWith(STATE_DIR));
+  return needsState ? [tools, { name: STATE_VOLUME.name, mountPath: STATE_DIR }] : [tools];
+}
+
 /** Makes the containers that run on the tools image, to suit one pod. */
 export class ToolContainers {
   constructor(private readonly pod: PodTemplate, private readonly options: ToolOptions) {}
@@ -72,13 +81,9 @@ export class ToolContainers {
 
     let needsState = false;
     for (const container of users) {
-      const words = commandAndHookWords(container);
-      const mounts = [...container.volumeMounts ?? [], { name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR, readOnly: true }];
-      if (programsIn(words).some(usesState) || words.some((word) => word.startsWith(STATE_DIR))) {
-        mounts.push({ name: STATE_VOLUME.name, mountPath: STATE_DIR });
-        needsState = true;
-      }
-      container.volumeMounts = mounts;
+      const mounts = mountsNeededBy(container);
+      needsState ||= mounts.some(({ name }) => name === STATE_VOLUME.name);
+      container.volumeMounts = [...container.volumeMounts ?? [], ...mounts];
     }
     const installer = this.container(HELPER_NAMES.tools, installCommand(programsIn(users.flatMap(commandAndHookWords))));
     installer.volumeMounts = [{ name: TOOLS_VOLUME.name, mountPath: TOOLS_DIR }];
@@ -129,8 +134,13 @@ const installCommands = new Map<string, string[]>();
 /** It holds kilobytes of script, so pods that need the same programs share the strings. */
 function installCommand(programs: ProgramName[]): string[] {
   const key = programs.join();
-  if (!installCommands.has(key)) installCommands.set(key, inline(INSTALL, ...filesFor(programs).flat()));
+  if (!installCommands.has(key)) installCommands.set(key, inline(INSTALL, ...filesFor(programs).flat().map(hideDollars)));
   return [...installCommands.get(key)!];
+}
+
+/** `envsubst` and Flux would take a script's variables for their own. The installer turns each `~` back into a `$`. */
+function hideDollars(script: string): string {
+  return script.replaceAll('$', '~');
 }
 
 function inline(script: string, ...args: string[]): string[] {

@@ -12,7 +12,7 @@ import { IngressControllerWithMeshProps } from './props';
 import { InputError } from '../kubernetes/input-error';
 import { snapshot } from '../kubernetes/snapshot';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
-import { atPath, validateAtSynth } from '../lifecycle/reporting';
+import { atPath, validateAtSynth } from '../synth/reporting';
 import { addDisruptionBudget } from '../workloads/disruption-budget';
 import { dropNamespace } from '../workloads/grant';
 import { surgeOnly } from '../workloads/mesh-aware-deployment';

@@ -3,8 +3,8 @@ import { IConstruct } from 'constructs';
 import { HOST, MeshRouting } from './definition';
 import { InputError } from '../kubernetes/input-error';
 import { Json, valueAt } from '../kubernetes/json';
-import { originalJson, Transformer, transformerAt } from '../lifecycle/intercept';
-import { atPath, validateAtSynth } from '../lifecycle/reporting';
+import { originalJson, Transformer, transformerAt } from '../synth/intercept';
+import { atPath, validateAtSynth } from '../synth/reporting';
 
 export interface MeshRoute {
   readonly routing: MeshRouting;

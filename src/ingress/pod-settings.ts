@@ -2,7 +2,7 @@ import { ApiObject } from 'cdk8s';
 import { IngressControllerWithMeshProps } from './props';
 import { TOKEN_PATH, tokenVolume } from '../helpers/service-account';
 import { Json } from '../kubernetes/json';
-import { transformerAt } from '../lifecycle/intercept';
+import { transformerAt } from '../synth/intercept';
 
 export const TOKEN_VOLUME = 'service-account-token';
 

@@ -14,6 +14,8 @@ export function runsOnWindows(spec: PodSpec): boolean {
   return namesWindows(spec) ||
     spec.nodeSelector?.[OS_LABELS[1]] === 'windows' ||
     spec.nodeSelector?.['node.kubernetes.io/windows-build'] !== undefined ||
+    // A RuntimeClass carries the node selector. `runhcs-wcow-process` is containerd's name for the Windows runtime.
+    /windows|wcow|^win(?:$|-|\d)/i.test(String(valueAt(spec, ['runtimeClassName']))) ||
     valueAt(spec, ['securityContext', 'windowsOptions', 'hostProcess']) === true ||
     // A node needs to match only one of the terms.
     terms.some((term) => listAt(term, 'matchExpressions').some(asksForWindows));

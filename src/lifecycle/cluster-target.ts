@@ -1,16 +1,15 @@
-import { isDeepStrictEqual } from 'node:util';
 import { ContainerResources } from 'cdk8s-plus-27';
 import { IConstruct } from 'constructs';
+import { isDeepStrictEqual } from 'node:util';
 import { quantitiesOf } from './helper-resources';
-import { atPath } from './reporting';
-import { SharedState } from './shared-state';
 import { DEFAULT_TOOLS_IMAGE, readKinds, readTargetWithMesh } from '../engine/options/read-target';
 import { InputError } from '../kubernetes/input-error';
 import { sortedCopy } from '../kubernetes/json';
 import { KindTable } from '../kubernetes/kinds';
 import { snapshot } from '../kubernetes/snapshot';
-import { NEWEST_MINOR } from '../kubernetes/version';
 import { Mesh } from '../mesh/mesh';
+import { attachTarget, nearestTarget, requiredTarget } from '../synth/attached-target';
+import { atPath } from '../synth/reporting';
 import { Target } from '../view/target';
 
 /** How sidecars, the mesh proxy among them, are put in a pod. */
@@ -111,35 +110,11 @@ export interface ClusterTargetProps {
   readonly workloadKinds?: WorkloadKind[];
 }
 
-const ATTACHED = new SharedState<ClusterTarget>('target');
-
 /** The cluster that manifests are made for. There is no default: the right YAML depends on it. */
 export class ClusterTarget {
   /** The target attached to the construct, or to its nearest scope that has one. */
   public static of(construct: IConstruct): ClusterTarget {
-    return atPath(construct.node.path, () => ClusterTarget._required(ClusterTarget._nearest(construct)?.target));
-  }
-
-  /**
-   * The nearest attached target, and the scope that it is attached to.
-   *
-   * @internal
-   */
-  public static _nearest(construct: IConstruct): { target: ClusterTarget; scope: IConstruct } | undefined {
-    for (let scope: IConstruct | undefined = construct; scope; scope = scope.node.scope) {
-      const target = ATTACHED.get(scope);
-      if (target) return { target, scope };
-    }
-    return undefined;
-  }
-
-  /** @internal */
-  public static _required(target: ClusterTarget | undefined): ClusterTarget {
-    if (target) return target;
-    throw new InputError(
-      'No ClusterTarget says which cluster this is for.',
-      'Call new ClusterTarget({ kubernetesVersion, mesh }).attachTo(chart), or pass one as the target prop.',
-    );
+    return atPath(construct.node.path, () => requiredTarget(nearestTarget(construct)?.target) as ClusterTarget);
   }
 
   /** The Kubernetes version, as it was given. */
@@ -170,47 +145,28 @@ export class ClusterTarget {
 
   /** Makes this the target of everything in the scope that has no nearer one. */
   public attachTo(scope: IConstruct): void {
-    if (ATTACHED.get(scope)?._equals(this) === false) {
-      atPath(scope.node.path, () => {
-        throw new InputError('Another ClusterTarget is already attached here.', 'Attach one target to a scope, and others to scopes inside it.');
-      });
-    }
-    ATTACHED.set(scope, this);
+    atPath(scope.node.path, () => attachTarget(scope, this));
   }
 
-  /**
-   * Whether the two were described alike.
-   *
-   * @internal
-   */
+  // The rest is for a synth, which knows this class as an `AttachedTarget`.
+
+  /** @internal */
   public _equals(other: ClusterTarget): boolean {
     const settings = ({ sidecarMode, toolsImage, platform }: ClusterTarget): unknown => [sidecarMode, toolsImage, platform];
     return this === other || (this._cluster === other._cluster && isDeepStrictEqual(settings(this), settings(other)));
   }
 
-  /**
-   * Differs between targets that cannot be the same cluster, whose objects are then no neighbours of each other.
-   *
-   * @internal
-   */
+  /** @internal */
   public get _cluster(): string {
     return this.cluster ??= JSON.stringify(sortedCopy([this.kubernetesVersion, this.mesh?._identity]));
   }
 
-  /**
-   * Unlike `_resolve()`, it does not fail over a prop that only workloads need.
-   *
-   * @internal
-   */
+  /** @internal */
   public get _kinds(): KindTable {
     return this.kinds ??= readKinds(this.platform.workloadKinds);
   }
 
-  /**
-   * Reads the props. That waits for synth, when an error can name a construct.
-   *
-   * @internal
-   */
+  /** @internal */
   public _resolve(): Target {
     if (this.resolved) return this.resolved;
     const { kubernetesVersion, mesh, sidecarMode, toolsImage, platform } = this;
@@ -219,6 +175,3 @@ export class ClusterTarget {
     return this.resolved = readTargetWithMesh({ kubernetesVersion, sidecarMode, toolsImage, ...platform, helperResources }, mesh._createAdapter());
   }
 }
-
-/** For objects that need no `ClusterTarget`. It lacks no feature, so it is the cause of no finding. */
-export const ANY_CLUSTER = new ClusterTarget({ kubernetesVersion: `1.${NEWEST_MINOR}`, mesh: Mesh.none() });

@@ -1,22 +1,24 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { Call, newCall } from './call';
-import { ClientBackoff } from './client-backoff';
+import { ClientBackoff, resolveBackoff } from './client-backoff';
 import { ClusterTarget } from './cluster-target';
-import { coverScope } from './cover-scope';
-import { Item, itemsOf, objectsIn, wholeObject } from './find-workloads';
 import { Hook } from './hook';
-import { ManagedObject } from './managed-object';
-import { ManagedWorkload, Owner } from './managed-workload';
 import { PodLifecycleApplyOptions } from './options';
 import { PodLifecycleGroup } from './pod-lifecycle-group';
-import { atPath } from './reporting';
-import { ScopeBinding } from './scope-binding';
+import { readCall } from './read-call';
 import { Sidecar } from './sidecar';
-import { watchApp } from './synth-run';
 import { diagramPlan } from '../explain/diagram';
 import { explainPlan } from '../explain/explain';
 import { snapshot } from '../kubernetes/snapshot';
+import { requiredTarget } from '../synth/attached-target';
+import { Call } from '../synth/call';
+import { coverScope } from '../synth/cover-scope';
+import { Item, itemsOf, objectsIn, wholeObject } from '../synth/find-workloads';
+import { ManagedObject } from '../synth/managed-object';
+import { ManagedWorkload, Owner } from '../synth/managed-workload';
+import { atPath } from '../synth/reporting';
+import { ScopeBinding } from '../synth/scope-binding';
+import { asOneRun, watchApp } from '../synth/synth-run';
 
 /** How one workload's pods start, stop and finish. */
 export class PodLifecycle {
@@ -28,7 +30,7 @@ export class PodLifecycle {
    * Options applied to the same workload are merged, and conflicting values are an error.
    */
   public static apply(scope: IConstruct, options: PodLifecycleApplyOptions = {}): PodLifecycleGroup {
-    return PodLifecycle.cover(newCall('apply()', scope, options));
+    return PodLifecycle.cover(readCall('apply()', scope, options));
   }
 
   /**
@@ -39,7 +41,7 @@ export class PodLifecycle {
    * `proxy` setting that the mesh lacks is skipped, and matching nothing is fine. It puts no pod into or out of the mesh.
    */
   public static applyDefaults(scope: IConstruct, options: PodLifecycleApplyOptions = {}): PodLifecycleGroup {
-    return PodLifecycle.cover({ ...newCall('applyDefaults()', scope, options), nearness: scope.node.scopes.length });
+    return PodLifecycle.cover({ ...readCall('applyDefaults()', scope, options), scopeDepth: scope.node.scopes.length });
   }
 
   /**
@@ -53,17 +55,17 @@ export class PodLifecycle {
   ): PodLifecycle {
     watchApp(construct);
     const lifecycle = PodLifecycle.at(wholeObject(object));
-    lifecycle.workload.owner = { construct, props: newCall('props', construct, props), defaults, prepare };
+    lifecycle.workload.owner = { construct, props: readCall('props', construct, props), defaults, prepare };
     props.target?.attachTo(construct);
     return lifecycle;
   }
 
   private static cover(call: Call): PodLifecycleGroup {
     coverScope(call);
-    return PodLifecycleGroup._of(() => atPath(call.scope.node.path, () => objectsIn(call.scope)
+    return PodLifecycleGroup._of(() => atPath(call.scope.node.path, () => asOneRun(call.scope, () => objectsIn(call.scope)
       .flatMap((object) => itemsOf(object))
       .filter((item) => ScopeBinding.callsFor(item).includes(call))
-      .map(PodLifecycle.at)));
+      .map(PodLifecycle.at))));
   }
 
   private static at(item: Item): PodLifecycle {
@@ -84,7 +86,7 @@ export class PodLifecycle {
 
   /** Adds a sidecar, which starts after those declared before it. */
   public addSidecar(sidecar: Sidecar): void {
-    this.workload.sidecars.push(newCall('addSidecar()', this.workload.item.object, { sidecars: [sidecar] }));
+    this.workload.sidecars.push(readCall('addSidecar()', this.workload.item.object, { sidecars: [sidecar] }));
   }
 
   /**
@@ -93,12 +95,12 @@ export class PodLifecycle {
    * The hook races the container's own program, so it cannot hold that back. If it fails, the container is killed.
    */
   public addPostStart(containerName: string, hook: Hook): void {
-    this.workload.hooks.push({ container: containerName, phase: 'postStart', hook });
+    this.workload.hooks.push({ container: containerName, phase: 'postStart', toStep: hook._toStep });
   }
 
   /** Runs a hook before the container is stopped: after the delay and any hook that it already has, within `shutdownTimeout`. */
   public addPreStop(containerName: string, hook: Hook): void {
-    this.workload.hooks.push({ container: containerName, phase: 'preStop', hook });
+    this.workload.hooks.push({ container: containerName, phase: 'preStop', toStep: hook._toStep });
   }
 
   /**
@@ -107,7 +109,8 @@ export class PodLifecycle {
    * @param containerNames the containers that get it. By default, every app container.
    */
   public addBackoff(backoff: ClientBackoff = {}, containerNames?: string[]): void {
-    this.workload.backoffs.push(snapshot({ backoff, containers: containerNames }));
+    const [own, containers] = snapshot([backoff, containerNames] as const);
+    this.workload.backoffs.push(() => ({ backoff: resolveBackoff(own), containers }));
   }
 
   /**
@@ -140,6 +143,6 @@ export class PodLifecycle {
 
   /** @internal */
   public _target(): ClusterTarget {
-    return ClusterTarget._required(this.workload.target());
+    return requiredTarget(this.workload.target()) as ClusterTarget;
   }
 }

@@ -1,3 +1,4 @@
+import { SingleValues } from './options';
 import { Step } from '../helpers/hook-steps';
 import { Container, HookPhase, Volume } from '../kubernetes/pod-types';
 import { ProxySettings } from '../mesh/adapter';
@@ -79,27 +80,16 @@ export interface OptionSource {
   readonly isDefault: boolean;
 }
 
-export interface Intent {
+export interface Intent extends SingleValues {
   /** Whether only defaults cover the workload. One that cannot be mended then comes out unchanged, with a warning. */
   readonly bestEffort?: boolean;
   /** By option, as in `preStopDelay` or `proxy.drainDuration`. A value with no entry was asked for outright. */
   readonly sources?: Record<string, OptionSource>;
   readonly construct?: ConstructDefaults;
-  readonly inMesh?: boolean;
   readonly proxy: ProxySettings;
   readonly sidecars: DeclaredSidecar[];
   readonly hooks: AddedHook[];
   readonly backoffs: AddedBackoff[];
-  readonly startupTimeout?: number;
-  readonly waitForApiServer?: boolean;
-  readonly preStopDelay?: number;
-  readonly shutdownTimeout?: number;
-  readonly terminationGracePeriod?: number;
-  readonly keepMeshMembership?: boolean;
-  readonly injectedByDefault?: boolean;
-  readonly recognizeSidecars?: boolean;
-  readonly overrideExisting?: boolean;
-  readonly safeRollout?: boolean;
   /** By container name, or by image with no tag. */
   readonly entrypoints?: Record<string, string[]>;
 }

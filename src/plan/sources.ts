@@ -1,8 +1,7 @@
 import { Intent } from './intent';
+import { formatOption } from './options';
 import { Plan } from './plan';
 import { valueAt } from '../kubernetes/json';
-
-const TIMES = /^(?:startupTimeout|preStopDelay|shutdownTimeout|terminationGracePeriod|proxy\.drainDuration)$/;
 
 /** Which call each option came from. With a single call and no defaults there is nothing to tell. */
 export function describeSources(intent: Intent): Plan['sources'] {
@@ -16,7 +15,7 @@ export function describeSources(intent: Intent): Plan['sources'] {
       if (option === 'backoffs') return intent.backoffs.length > 0 ? [{ option: 'backoff', call }] : [];
       const value = valueAt(intent, option.split('.'));
       const isEmpty = value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
-      return isEmpty ? [] : [{ option, value: TIMES.test(option) ? `${value} s` : String(value), call }];
+      return isEmpty ? [] : [{ option, value: formatOption(option, String(value)), call }];
     })
     .sort((a, b) => a.option < b.option ? -1 : 1);
 }

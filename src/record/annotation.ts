@@ -4,9 +4,10 @@ import { attempt } from '../kubernetes/attempt';
 import { InputError } from '../kubernetes/input-error';
 import { isJson, Json, sortedCopy, valueAt, withValueAt } from '../kubernetes/json';
 import { HOOK_PHASES, HttpGetAction } from '../kubernetes/pod-types';
-import { fields, flag, invalid, listOf, mapOf, oneOf, Reader, text, wholeNumber } from '../kubernetes/reader';
+import { fields, flag, invalid, listOf, mapOf, oneOf, Reader, Shape, text, wholeNumber } from '../kubernetes/reader';
 import { ProxyResources, ProxySettings } from '../mesh/adapter';
 import { AddedBackoff, AddedHook, Backoff, DeclaredSidecar, Intent } from '../plan/intent';
+import { mapOptions, SINGLE_VALUES, SingleValues } from '../plan/options';
 import { parseJson, SIDECAR_TRAITS, SidecarTraits } from '../view/sidecars-annotation';
 
 /** On the workload and not its pod template, so that it rolls no pods. */
@@ -62,17 +63,7 @@ const written: Reader<Written> = (value, path) => {
 const readFields = fields<RunRecord & { format: number }>({
   format: count,
   options: fields<RecordedOptions>({
-    inMesh: flag,
-    keepMeshMembership: flag,
-    injectedByDefault: flag,
-    recognizeSidecars: flag,
-    overrideExisting: flag,
-    safeRollout: flag,
-    waitForApiServer: flag,
-    startupTimeout: count,
-    preStopDelay: count,
-    shutdownTimeout: count,
-    terminationGracePeriod: count,
+    ...mapOptions(SINGLE_VALUES, ({ type }) => type === 'flag' ? flag : count) as Shape<SingleValues>,
     entrypoints: mapOf(listOf(text)),
     proxy: fields<ProxySettings>({
       drainDuration: count,

@@ -7,20 +7,16 @@ import { Workload } from '../kubernetes/workload';
 import { isDefault } from '../plan/context';
 import { entrypointKey } from '../plan/entrypoints';
 import { Intent, OptionSource } from '../plan/intent';
+import { SINGLE_VALUES } from '../plan/options';
 
-// Options go into the record, and come out of it under those of the next run.
+// A run saves its options in the record. Saved options apply unless the new run overrides them.
 
-const SINGLE_VALUES = [
-  'inMesh', 'keepMeshMembership', 'injectedByDefault', 'recognizeSidecars', 'overrideExisting', 'safeRollout', 'waitForApiServer',
-  'startupTimeout', 'preStopDelay', 'shutdownTimeout', 'terminationGracePeriod',
-] as const;
-
-/** @param allYield makes a default of each earlier option, for a target or a pod that they no longer suit. */
-export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workloads: readonly Workload[], allYield: boolean): Intent {
+/** @param savedOptionsAsDefaults for a target or a pod that the saved options no longer suit. */
+export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workloads: readonly Workload[], savedOptionsAsDefaults: boolean): Intent {
   const { options = {}, defaults = [] } = earlier;
   const sources: Record<string, OptionSource> = { ...intent.sources };
   const credit = (option: string): void => {
-    sources[option] = { call: 'an earlier run', isDefault: allYield || defaults.includes(option) };
+    sources[option] = { call: 'an earlier run', isDefault: savedOptionsAsDefaults || defaults.includes(option) };
   };
   const under = <T extends object>(prefix: string, old: object, given: T): T => {
     const kept = Object.entries(old).filter(([key, value]) => value !== undefined && (given as Json)[key] === undefined);

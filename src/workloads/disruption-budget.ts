@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import { hasFeature } from '../kubernetes/features';
 import { InputError } from '../kubernetes/input-error';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
-import { atPath, validateAtSynth } from '../lifecycle/reporting';
+import { atPath, validateAtSynth } from '../synth/reporting';
 
 /** How many of a workload's pods a node drain may take at once. Give at most one of the two. */
 export interface DisruptionBudgetOptions {

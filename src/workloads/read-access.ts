@@ -3,7 +3,7 @@ import { IApiResource, IServiceAccount } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
 import { addGrant } from './grant';
 import { InputError } from '../kubernetes/input-error';
-import { validateAtSynth } from '../lifecycle/reporting';
+import { validateAtSynth } from '../synth/reporting';
 
 /** A ClusterRole that lets one ServiceAccount get, list and watch resources, and its binding. */
 export class ReadAccess extends Construct {

@@ -4,7 +4,7 @@ import { addDisruptionBudget, DisruptionBudgetOptions } from './disruption-budge
 import { Json, sortedCopy, valueAt, withValueAt } from '../kubernetes/json';
 import { PodLifecycleOptions } from '../lifecycle/options';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
-import { SharedState } from '../lifecycle/shared-state';
+import { SharedState } from '../synth/shared-state';
 
 // What MeshAwareDeployment and MeshAwareStatefulSet share.
 

@@ -1,6 +1,6 @@
 import { LEVELS } from '../../src/engine/options/read-levels';
 import { readOptions } from '../../src/engine/options/read-options';
-import { readTarget } from '../../src/engine/options/read-target';
+import { readCluster } from '../../src/engine/options/read-target';
 import { fields } from '../../src/kubernetes/reader';
 
 const PLAIN = { kubernetesVersion: '1.34', mesh: 'none' };
@@ -18,7 +18,7 @@ const cyclic: any = {};
 cyclic.self = cyclic;
 
 test('a target', () => {
-  const target = readTarget({
+  const { target } = readCluster({
     ...PLAIN,
     helperResources: { requests: { cpu: 1 }, limits: { cpu: '1000m' } },
     omitUserIds: true,
@@ -40,12 +40,12 @@ test.each([
   [{ ...PLAIN, workloadKinds: [{ group: 'example.com' }] }, /kind is missing/, ['workloadKinds', 0, 'kind']],
   [MISSPELT, /Did you mean "labels"/, ['meshOptions', 'optOut', 'lables']],
 ])('a bad target (%#) is refused with its place and the fix', (value, message, field) => {
-  expect(() => readTarget(value, ['target'])).toThrow(expect.objectContaining({ message: expect.stringMatching(message), field: ['target', ...field] }));
+  expect(() => readCluster(value, ['target'])).toThrow(expect.objectContaining({ message: expect.stringMatching(message), field: ['target', ...field] }));
 });
 
 test('every fault inside a custom mesh can be tolerated', () => {
   const fixes: string[] = [];
-  readTarget({ ...MISSPELT, meshOptions: { ...MISSPELT.meshOptions, optOut: { labels: { acme: 'off' }, anotations: {} } } }, [], ({ fix }) => fixes.push(fix));
+  readCluster({ ...MISSPELT, meshOptions: { ...MISSPELT.meshOptions, optOut: { labels: { acme: 'off' }, anotations: {} } } }, [], ({ fix }) => fixes.push(fix));
   expect(fixes).toEqual(['Did you mean "annotations"?', 'Did you mean "quitEndpoint"?']);
 });
 

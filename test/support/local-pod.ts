@@ -47,7 +47,7 @@ export class LocalPod {
     chmodSync(this.dir, 0o755);
     ['tools', 'state', 'bin'].forEach((folder) => mkdirSync(join(this.dir, folder)));
     // The tools image: nothing but BusyBox.
-    for (const applet of ['sh', 'cp', 'chmod', 'sleep', 'usleep']) {
+    for (const applet of ['sh', 'cp', 'chmod', 'tr', 'od', 'sleep', 'usleep']) {
       writeFileSync(join(this.dir, 'bin', applet), `#!/bin/sh\nexec ${BUSYBOX} ${applet} "$@"\n`, { mode: 0o755 });
     }
     const installer = containerOf(pod, 'lifecycle-tools');

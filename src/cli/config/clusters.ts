@@ -1,19 +1,13 @@
 import { Config, CONFIG_FILE } from './config';
-import { readTarget } from '../../engine/options/read-target';
+import { Cluster, overlayCluster, readCluster } from '../../engine/options/read-target';
 import { attempt } from '../../kubernetes/attempt';
 import { InputError } from '../../kubernetes/input-error';
-import { isJson, Json } from '../../kubernetes/json';
-import { Target } from '../../view/target';
+import { Json } from '../../kubernetes/json';
 import { STDIN } from '../input/source';
 
 export interface TargetFlags {
   readonly kubernetes?: string;
   readonly mesh?: string;
-  readonly injectedByDefault?: boolean;
-}
-
-export interface Cluster {
-  readonly target: Target;
   readonly injectedByDefault?: boolean;
 }
 
@@ -42,14 +36,14 @@ export class Clusters {
   private settings(index?: number): Json {
     const { kubernetes: kubernetesVersion, mesh, injectedByDefault } = this.flags;
     const flagged = Object.fromEntries(Object.entries({ kubernetesVersion, mesh, injectedByDefault }).filter(([, value]) => value !== undefined));
-    return [this.config.target, index === undefined ? {} : this.config.targets[index].target, flagged].map(expandMesh).reduce(overlay);
+    return [this.config.target, index === undefined ? {} : this.config.targets[index].target, flagged].reduce((below, above) => overlayCluster(below, above, 'merge'));
   }
 
   private read(index?: number): Cluster | undefined {
-    const { injectedByDefault, ...settings } = this.settings(index);
+    const settings = this.settings(index);
     if (settings.kubernetesVersion === undefined || settings.mesh === undefined) return undefined;
-    const target = attempt(() => readTarget(settings, []));
-    if (!(target instanceof InputError)) return { target, injectedByDefault: injectedByDefault as boolean | undefined };
+    const target = attempt(() => readCluster(settings, []));
+    if (!(target instanceof InputError)) return target;
 
     const field = target.field ?? [];
     if (field[0] === 'kubernetesVersion' && this.flags.kubernetes !== undefined) throw new InputError(`--kubernetes: ${target.problem}`, target.fix);
@@ -72,18 +66,4 @@ export class Clusters {
       `Give ${lacking.map(({ flag }) => flag).join(' and ')}, or set ${lacking.map(({ key }) => key).join(' and ')} in ${CONFIG_FILE}.`,
     );
   }
-}
-
-/** From the short form, `istio@1.28`, to the keys that the plugin for `cdk8s.yaml` has. */
-function expandMesh(settings: Json): Json {
-  const { mesh, meshOptions = {} } = settings;
-  if (typeof mesh !== 'string' || !isJson(meshOptions)) return settings;
-  const [name, version] = mesh.split(/@(.*)/s);
-  return { ...settings, mesh: name === 'istio-ambient' ? 'istioAmbient' : name, meshOptions: version === undefined ? meshOptions : { ...meshOptions, version } };
-}
-
-/** The options of a mesh add up as long as it is the same mesh. */
-function overlay(below: Json, above: Json): Json {
-  const addsUp = (above.mesh ?? below.mesh) === below.mesh && isJson(below.meshOptions) && isJson(above.meshOptions);
-  return { ...below, ...above, ...addsUp && { meshOptions: { ...below.meshOptions as Json, ...above.meshOptions as Json } } };
 }

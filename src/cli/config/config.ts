@@ -3,12 +3,12 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { LEVELS } from '../../engine/options/read-levels';
 import { readOptions } from '../../engine/options/read-options';
-import { TARGET_KEYS } from '../../engine/options/read-target';
+import { CLUSTER_KEYS } from '../../engine/options/read-target';
 import { Levels } from '../../findings/levels';
 import { attempt } from '../../kubernetes/attempt';
 import { InputError } from '../../kubernetes/input-error';
 import { FieldPath, Json, valueAt } from '../../kubernetes/json';
-import { fields, flag, invalid, listOf, matching, Reader, text } from '../../kubernetes/reader';
+import { fields, invalid, listOf, matching, Reader, text } from '../../kubernetes/reader';
 import { readText } from '../input/files';
 import { Address, Source } from '../input/source';
 
@@ -46,13 +46,12 @@ const version: Reader<number> = (value, path) => {
 };
 
 const pattern = matching(/^[^!]/, 'Give a path or a pattern, as in "legacy/**". It cannot be empty or start with "!".');
-const CLUSTER = { ...TARGET_KEYS, injectedByDefault: flag };
 
 const readFields = fields<Fields>({
   $schema: text,
   version,
-  ...CLUSTER,
-  targets: listOf(fields<Json & { paths: string[] }>({ paths: listOf(pattern, { mayBeEmpty: false }), ...CLUSTER }, ['paths'])),
+  ...CLUSTER_KEYS,
+  targets: listOf(fields<Json & { paths: string[] }>({ paths: listOf(pattern, { mayBeEmpty: false }), ...CLUSTER_KEYS }, ['paths'])),
   ignore: listOf(pattern),
   ...LEVELS,
   baseline: text,

@@ -8,8 +8,8 @@ import { Manifest } from '../input/manifests';
 export function intentFor({ object, cluster: { injectedByDefault } }: Manifest, { defaults, overrides }: Config): Intent | undefined {
   const workload = selectableOf(object);
   const layers: Layer[] = [defaults, ...overrides].flatMap((policy, index) =>
-    isSelected(workload, policy) ? [{ options: policy.options, call: index === 0 ? 'defaults' : `overrides[${index - 1}]`, nearness: index }] : []);
+    isSelected(workload, policy) ? [{ options: policy.options, call: index === 0 ? 'defaults' : `overrides[${index - 1}]`, scopeDepth: index }] : []);
   if (layers.length === 0) return undefined;
   // `check` knows only the target's word on this, and the two have to agree.
-  return mergeLayers([...layers, { options: { injectedByDefault }, call: 'the target', nearness: overrides.length + 1 }]);
+  return mergeLayers([...layers, { options: { injectedByDefault }, call: 'the target', scopeDepth: overrides.length + 1 }]);
 }

@@ -1,5 +1,6 @@
 import { CONFIG_FILE, CONFIG_VERSION } from './config';
 import { Json } from '../../kubernetes/json';
+import { mapOptions, OPTION_NAMES, OptionType } from '../../plan/options';
 import { ALL_RULES } from '../../rules';
 
 // For editors. The command has its own reader, whose errors are better, and a test holds the two to the same keys.
@@ -18,7 +19,7 @@ const levels = (...words: string[]): unknown[] => words.flatMap((word) => [word,
 const amounts = map({ 'cpu': quantity(), 'memory': quantity(), 'ephemeral-storage': quantity() });
 const requestAndLimit = map({ request: quantity(), limit: quantity() });
 const patterns = (description: string): Json => list(text(), `${description} Paths or globs, from this file's folder.`);
-const selector = map({ kind: text(), name: text(), labels: mapOf(text()) }, 'The workloads that have all of these.');
+const selector = map({ kind: text(), name: text(), labels: mapOf(text()) });
 
 const target = {
   kubernetesVersion: text('The oldest version among the API server and the nodes, in quotes, as in "1.34".'),
@@ -43,21 +44,12 @@ const target = {
   }, undefined, ['group', 'kind']), 'Custom resources that have pod templates.'),
 };
 
-const policy = {
+const OPTION_TYPES: Record<OptionType, Json> = {
+  flag: flag(),
+  time: time(),
   selector,
-  exclude: list(selector, 'The workloads to leave out.'),
-  inMesh: flag('Put the pods into the mesh, or take them out.'),
-  keepMeshMembership: flag('Put no pod into or out of the mesh. True unless set.'),
-  injectedByDefault: flag('As for the target, whose value wins.'),
-  recognizeSidecars: flag('Treat known sidecars as declared. True unless set.'),
-  overrideExisting: flag('Replace a grace period or drain that the manifest has.'),
-  safeRollout: flag('Give Deployments the strategy and probes of MeshAwareDeployment.'),
-  waitForApiServer: flag('Hold the app until the API server answers.'),
-  startupTimeout: time('How long the app waits for the proxy and its sidecars.'),
-  preStopDelay: time('How long a pod keeps serving once it is told to stop.'),
-  shutdownTimeout: time('How long the app needs after SIGTERM.'),
-  terminationGracePeriod: time('In place of the grace period that the other times add up to.'),
-  entrypoints: mapOf(list(text()), 'From a container name, or an image with no tag, to the image\'s entrypoint.'),
+  selectors: list(selector),
+  entrypoints: mapOf(list(text())),
   proxy: map({
     drainDuration: time(),
     exitOnZeroConnections: flag(),
@@ -65,15 +57,17 @@ const policy = {
     excludeOutboundPorts: list(port()),
     excludeOutboundCidrs: list(text()),
     resources: map({ cpu: requestAndLimit, memory: requestAndLimit }),
-  }, 'Settings of the mesh\'s proxy.'),
+  }),
   sidecars: list(map({
     name: text(),
     quitEndpoint: map({ port: port(), path: text(), method: { enum: ['POST', 'GET'] } }, 'The request that ends it in a Job.', ['port', 'path']),
     shutdownTimeout: time(),
     afterInitContainers: flag(),
-  }, undefined, ['name']), 'Containers of the pod that are sidecars.'),
-  backoff: map({ enabled: flag(), baseDelay: time(), maxDelay: time() }, 'client-go\'s backoff, for the app containers.'),
+  }, undefined, ['name'])),
+  backoff: map({ enabled: flag(), baseDelay: time(), maxDelay: time() }),
 };
+
+const policy = mapOptions(OPTION_NAMES, ({ type, description }) => ({ ...OPTION_TYPES[type], description }));
 
 export const CONFIG_SCHEMA = {
   $schema: 'http://json-schema.org/draft-07/schema#',

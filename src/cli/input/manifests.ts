@@ -1,10 +1,11 @@
 import { findFiles, readStream, readText } from './files';
 import { findObjects, FoundObject } from './objects';
 import { Source, STDIN } from './source';
+import { Cluster } from '../../engine/options/read-target';
 import { Document } from '../../engine/report';
 import { attempt } from '../../kubernetes/attempt';
 import { InputError } from '../../kubernetes/input-error';
-import { Cluster, Clusters, TargetFlags } from '../config/clusters';
+import { Clusters, TargetFlags } from '../config/clusters';
 import { Config, loadConfig, readFunctionConfig } from '../config/config';
 import { Terminal } from '../terminal';
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../kubernetes/input-error';
 import { isJson, Json } from '../../kubernetes/json';
 import { DeclaredSidecar, Intent, OptionSource } from '../../plan/intent';
+import { formatOption } from '../../plan/options';
 
 /** The options of one call as plain data, with times in whole seconds. */
 export type PlainOptions = Partial<Omit<Intent, 'bestEffort' | 'sources' | 'construct' | 'hooks'>>;
@@ -11,8 +12,8 @@ export interface Layer {
   readonly options: PlainOptions;
   /** For `explain()` and errors, as in "applyDefaults() on shop". */
   readonly call: string;
-  /** Makes the values defaults, which give way to those with a higher number. Without it they are asked for outright. */
-  readonly nearness?: number;
+  /** Set if the values are defaults, which give way to those of a deeper scope. Without it they are explicit. */
+  readonly scopeDepth?: number;
 }
 
 /** The value that one layer gives an option. */
@@ -22,8 +23,6 @@ interface Given<T = unknown> {
 }
 
 type Sources = Record<string, OptionSource>;
-
-const TIMES = new Set(['startupTimeout', 'preStopDelay', 'shutdownTimeout', 'terminationGracePeriod']);
 
 /**
  * Merges all that is said of one workload. For each option only the nearest layers that have it count: their lists add
@@ -54,13 +53,13 @@ export function mergeLayers(layers: readonly Layer[]): Intent {
 }
 
 /** The values of the nearest layers, which are the only ones that count. */
-export function nearest<T extends { readonly layer: Pick<Layer, 'nearness'> }>(all: readonly T[]): T[] {
-  const most = Math.max(...all.map(({ layer }) => layer.nearness ?? Infinity));
-  return all.filter(({ layer }) => (layer.nearness ?? Infinity) === most);
+export function nearest<T extends { readonly layer: Pick<Layer, 'scopeDepth'> }>(all: readonly T[]): T[] {
+  const most = Math.max(...all.map(({ layer }) => layer.scopeDepth ?? Infinity));
+  return all.filter(({ layer }) => (layer.scopeDepth ?? Infinity) === most);
 }
 
-function isDefault({ nearness }: Layer): boolean {
-  return nearness !== undefined;
+function isDefault({ scopeDepth }: Layer): boolean {
+  return scopeDepth !== undefined;
 }
 
 function mergeFields(prefix: string, objects: readonly Given<object>[], sources: Sources): Json {
@@ -87,7 +86,7 @@ function mergeField(option: string, all: readonly Given[], sources: Sources): un
 }
 
 function conflict(option: string, ...pair: Given[]): InputError {
-  const values = pair.map(({ value }) => JSON.stringify(value) + (TIMES.has(option) ? ' s' : '')).join(' and ');
+  const values = pair.map(({ value }) => formatOption(option, JSON.stringify(value))).join(' and ');
   return new InputError(
     `The workload is given conflicting values for ${option}: ${values}, by ${pair.map(({ layer }) => layer.call).join(' and ')}.`,
     isDefault(pair[0].layer)
@@ -103,7 +102,7 @@ function sourceOf(given: readonly Given[]): OptionSource {
 /** Those of the widest defaults start first. A sidecar that is declared twice is one sidecar, with the options of both. */
 function mergeSidecars(layers: readonly Layer[], sources: Sources): DeclaredSidecar[] {
   const namesOf = ({ options }: Layer): string => String(options.sidecars?.map(({ traits }) => traits.name));
-  const defaults = sortedBy(layers.filter(isDefault), namesOf).sort((a, b) => a.nearness! - b.nearness!);
+  const defaults = sortedBy(layers.filter(isDefault), namesOf).sort((a, b) => a.scopeDepth! - b.scopeDepth!);
   const all = [...defaults, ...layers.filter((layer) => !isDefault(layer))]
     .flatMap((layer) => (layer.options.sidecars ?? []).map((value) => ({ value, layer })));
 

@@ -5,6 +5,7 @@ import { FieldPath, formatField } from '../../kubernetes/json';
 import { thousandths } from '../../kubernetes/quantities';
 import { at, fields, flag, invalid, listOf, mapOf, matching, oneOf, Reader, Shape, text, wholeNumber } from '../../kubernetes/reader';
 import { Backoff, DeclaredSidecar, Intent } from '../../plan/intent';
+import { mapOptions, OPTION_NAMES, OptionType } from '../../plan/options';
 import { SidecarTraits } from '../../view/sidecars-annotation';
 
 /** A number of seconds, or a text such as `90s`, `2m` or `1h30m`. */
@@ -78,28 +79,14 @@ const backoff: Reader<Backoff> = (value, path) =>
 
 type OptionFields = Omit<PlainOptions, 'backoffs'> & Selection & { readonly backoff?: Backoff };
 
-const OPTIONS: Shape<OptionFields> = {
-  selector: readSelector,
-  exclude: readExclude,
-  inMesh: flag,
-  keepMeshMembership: flag,
-  injectedByDefault: flag,
-  recognizeSidecars: flag,
-  overrideExisting: flag,
-  safeRollout: flag,
-  waitForApiServer: flag,
-  startupTimeout: seconds(1),
-  preStopDelay: seconds(),
-  shutdownTimeout: seconds(),
-  terminationGracePeriod: seconds(),
-  entrypoints: readEntrypoints,
-  proxy,
-  sidecars: listOf(sidecar),
-  backoff,
+const READERS: Record<Exclude<OptionType, 'time'>, Reader<unknown>> = {
+  flag, selector: readSelector, selectors: readExclude, entrypoints: readEntrypoints, proxy, sidecars: listOf(sidecar), backoff,
 };
+
+const readFields = fields(mapOptions(OPTION_NAMES, ({ type, least }) => type === 'time' ? seconds(least) : READERS[type]) as Shape<OptionFields>);
 
 /** Reads the options of `applyDefaults()`, but for `target`, as a file has them. */
 export function readOptions(value: unknown, path: FieldPath): Selection & { readonly options: PlainOptions } {
-  const { selector, exclude, backoff: given, ...options } = fields(OPTIONS)(value, path);
+  const { selector, exclude, backoff: given, ...options } = readFields(value, path);
   return { selector, exclude, options: given ? { ...options, backoffs: [{ backoff: given }] } : options };
 }

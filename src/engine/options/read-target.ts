@@ -3,7 +3,9 @@ import { FieldPath, formatField, isJson, Json } from '../../kubernetes/json';
 import { KindFacts, KindTable, KNOWN_KINDS } from '../../kubernetes/kinds';
 import { Resources } from '../../kubernetes/pod-types';
 import { thousandths } from '../../kubernetes/quantities';
-import { anything, at, fields, flag, invalid, listOf, mapOf, matching, oneOf, Reader, Shape, text, Tolerate, wholeNumber } from '../../kubernetes/reader';
+import {
+  anything, at, fields, flag, invalid, listOf, mapOf, matching, oneOf, Reader, Shape, text, Tolerate, wholeNumber,
+} from '../../kubernetes/reader';
 import { parseKubernetesVersion } from '../../kubernetes/version';
 import { meshByName } from '../../mesh/by-name';
 import { CustomProxyDefinition } from '../../mesh/custom';
@@ -73,23 +75,49 @@ const TARGET: Shape<TargetFields> = {
   workloadKinds: listOf(workloadKind),
 };
 
-/** Spread it into the shape of a map that has a target's keys among its own, and hand those to `readTarget`. */
-export const TARGET_KEYS = Object.fromEntries(Object.keys(TARGET).map((key) => [key, anything])) as Record<keyof TargetFields, Reader<unknown>>;
+export interface Cluster {
+  readonly target: Target;
+  /** Whether a pod is in the mesh when neither it nor its Namespace says. */
+  readonly injectedByDefault?: boolean;
+}
+
+/** The keys that describe a cluster in a file. Spread it into the shape of a map that has them among its own, and hand those to `readCluster`. */
+export const CLUSTER_KEYS = { ...Object.fromEntries(Object.keys(TARGET).map((key) => [key, anything])), injectedByDefault: flag };
 
 /**
  * Reads the props of a `ClusterTarget`, with the mesh as the name of a factory of `Mesh` and `meshOptions` as its argument.
+ * The mesh may have its version in its name, as in `istio@1.28`.
  *
- * @param tolerate takes the faults inside a custom mesh, which the plugin's first release passed over.
+ * @param tolerate takes the faults inside a custom mesh, which must not fail a validation by the plugin.
  */
-export function readTarget(value: unknown, path: FieldPath, tolerate?: Tolerate): Target {
-  const { mesh, meshOptions = {}, ...others } = fields(TARGET)(value, path);
-  const optionsPath = [...path, 'meshOptions'];
-  if (mesh === 'custom' && isJson(meshOptions)) checkCustomMesh(meshOptions, optionsPath, tolerate);
+export function readCluster({ injectedByDefault, ...settings }: Json, path: FieldPath, tolerate?: Tolerate): Cluster {
+  const { mesh, meshOptions = {}, ...others } = fields(TARGET)(expandMesh(settings), path);
+  if (mesh === 'custom' && isJson(meshOptions)) checkCustomMesh(meshOptions, [...path, 'meshOptions'], tolerate);
   const adapter = at([...path, 'mesh'], () => meshByName(mesh as string, meshOptions as Json)._createAdapter());
-  return targetOf(others, adapter, path);
+  return { target: targetOf(others, adapter, path), injectedByDefault: injectedByDefault as boolean | undefined };
 }
 
-/** The same, for a mesh that has been read. */
+/**
+ * The settings of `above`, and those of `below` that it leaves out. One mesh's options mean nothing to another.
+ *
+ * @param meshOptions whether those of `above` are merged with those of `below`, or replace them.
+ */
+export function overlayCluster(below: Json, above: Json, meshOptions: 'merge' | 'replace'): Json {
+  const inherited = expandMesh(below);
+  const isSameMesh = (expandMesh(above).mesh ?? inherited.mesh) === inherited.mesh;
+  const merges = isSameMesh && meshOptions === 'merge' && isJson(inherited.meshOptions) && isJson(above.meshOptions);
+  const options = merges ? { ...inherited.meshOptions as Json, ...above.meshOptions as Json } : above.meshOptions ?? (isSameMesh ? inherited.meshOptions : undefined);
+  return expandMesh({ ...inherited, ...above, meshOptions: options });
+}
+
+function expandMesh(settings: Json): Json {
+  const { mesh, meshOptions = {} } = settings;
+  if (typeof mesh !== 'string' || !isJson(meshOptions)) return settings;
+  const [name, version] = mesh.split(/@(.*)/s);
+  return { ...settings, mesh: name === 'istio-ambient' ? 'istioAmbient' : name, meshOptions: version === undefined ? meshOptions : { ...meshOptions, version } };
+}
+
+/** Reads the props of a `ClusterTarget` whose mesh has been read. */
 export function readTargetWithMesh(value: object, mesh: Target['mesh']): Target {
   return targetOf(fields(TARGET)(value, []), mesh, []);
 }

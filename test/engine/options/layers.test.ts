@@ -3,7 +3,7 @@ import { isSelected, selectableOf } from '../../../src/engine/options/selector';
 import { orders } from '../../support/orders';
 
 const outright = (options, call = 'apply') => ({ options, call });
-const defaults = (nearness, options, call = `defaults ${nearness}`) => ({ options, call, nearness });
+const defaults = (scopeDepth, options, call = `defaults ${scopeDepth}`) => ({ options, call, scopeDepth });
 const sidecar = (name, traits = {}) => ({ traits: { name, ...traits } });
 
 test('each value comes from the nearest layer that has it, and says which', () => {

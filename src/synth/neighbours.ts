@@ -1,6 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { ClusterTarget } from './cluster-target';
+import { nearestTarget } from './attached-target';
 import { objectsIn } from './find-workloads';
 import { originalJson } from './intercept';
 import { oncePerRun } from './synth-run';
@@ -16,7 +16,7 @@ export interface Resident {
 }
 
 export function clusterOf({ chart }: ApiObject): string | undefined {
-  return ClusterTarget._nearest(chart)?.target._cluster;
+  return nearestTarget(chart)?.target._cluster;
 }
 
 /** Gives the index of each cluster. One app may hold the same Namespace for several, each with its own mesh's labels. */
@@ -34,7 +34,7 @@ export function indexByCluster(residents: readonly Resident[]): (cluster: string
  * @param scopes of the calls that cover it. The widest of these, its chart and its target's scope is searched.
  */
 export function neighboursOf(workload: ApiObject, scopes: readonly IConstruct[]): ManifestIndex {
-  const ofTarget = ClusterTarget._nearest(workload)?.scope;
+  const ofTarget = nearestTarget(workload)?.scope;
   let widest: IConstruct = workload.chart;
   for (let scope = widest.node.scope; scope; scope = scope.node.scope) {
     if (scope === ofTarget || scopes.includes(scope)) widest = scope;

@@ -1,27 +1,28 @@
+import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { ANY_CLUSTER, AttachedTarget, nearestTarget, requiredTarget } from './attached-target';
 import { Call, layerOf } from './call';
-import { ClientBackoff, resolveBackoff } from './client-backoff';
-import { ANY_CLUSTER, ClusterTarget } from './cluster-target';
 import { Item } from './find-workloads';
-import { Hook } from './hook';
 import { unfinishedJson } from './intercept';
 import { neighboursOf } from './neighbours';
-import { Patches } from './patches';
+import { lostMounts, Patches } from './patches';
 import { atPath } from './reporting';
 import { ScopeBinding } from './scope-binding';
+import { asOneRun } from './synth-run';
 import { checkDocument } from '../engine/check';
 import { Fixed, fixWorkload, planWorkload } from '../engine/fix';
 import { Layer, mergeLayers, nearest } from '../engine/options/layers';
 import { Document, toReports } from '../engine/report';
 import { notice } from '../findings/notices';
 import { suppressionKey } from '../findings/suppression';
+import { Step } from '../helpers/hook-steps';
 import { attempt } from '../kubernetes/attempt';
 import { InputError } from '../kubernetes/input-error';
 import { Json, sortedCopy, valueAt } from '../kubernetes/json';
 import { KNOWN_KINDS } from '../kubernetes/kinds';
 import { HookPhase } from '../kubernetes/pod-types';
 import { ManifestIndex } from '../manifest-index/manifest-index';
-import { ConstructDefaults, Intent } from '../plan/intent';
+import { AddedBackoff, ConstructDefaults, Intent } from '../plan/intent';
 import { Plan } from '../plan/plan';
 
 /** One of the library's own constructs, as the maker of a workload. */
@@ -42,8 +43,8 @@ export class ManagedWorkload {
 
   // What was added through that.
   public readonly sidecars: Call[] = [];
-  public readonly hooks: { container: string; phase: HookPhase; hook: Hook }[] = [];
-  public readonly backoffs: { backoff: ClientBackoff; containers?: string[] }[] = [];
+  public readonly hooks: { container: string; phase: HookPhase; toStep(workload: ApiObject): Step }[] = [];
+  public readonly backoffs: (() => AddedBackoff)[] = [];
   public readonly patches = new Patches();
 
   constructor(public readonly item: Item) {}
@@ -53,15 +54,15 @@ export class ManagedWorkload {
     return this.owner?.construct.node.path ?? `${object.node.path} (${kind}/${name})`;
   }
 
-  /** The target that was asked for outright, else `given`, else the nearest that is attached or among the defaults. */
-  public target(given?: ClusterTarget, calls: readonly Call[] = ScopeBinding.callsFor(this.item)): ClusterTarget | undefined {
-    const attached = ClusterTarget._nearest(this.item.object);
-    const withTarget = this.withOwn(calls).filter(({ options }) => options.target);
+  /** The target that was named explicitly, else `given`, else the nearest that is attached or among the defaults. */
+  public target(given?: AttachedTarget, calls: readonly Call[] = ScopeBinding.callsFor(this.item)): AttachedTarget | undefined {
+    const attached = nearestTarget(this.item.object);
+    const withTarget = this.withOwn(calls).filter(({ target }) => target);
     if (withTarget.length === 0) return given ?? attached?.target;
     const stated = nearest(withTarget.map((layer) => ({ layer }))).map(({ layer }) => layer);
-    const [{ options: { target }, nearness }] = stated;
-    if (nearness !== undefined && (given || (attached && attached.scope.node.scopes.length > nearness))) return given ?? attached?.target;
-    if (stated.every(({ options }) => options.target!._equals(target!))) return target;
+    const [{ target, scopeDepth }] = stated;
+    if (scopeDepth !== undefined && (given || (attached && attached.scope.node.scopes.length > scopeDepth))) return given ?? attached?.target;
+    if (stated.every((call) => call.target!._equals(target!))) return target;
     throw new InputError('The workload is given conflicting values for target.', 'Set it in one place.');
   }
 
@@ -77,28 +78,30 @@ export class ManagedWorkload {
       // A program that passes today may hold such a kind, and options or patches that were never meant for it.
       const facts = KNOWN_KINDS.of(workload);
       if (!facts || facts.failsSynth) throw fixed;
-      const document = { object: annotated, path: this.item.object.node.path, target: ANY_CLUSTER._resolve() };
+      const document = { object: annotated, path: this.item.object.node.path, target: ANY_CLUSTER };
       return { object: annotated, reports: toReports(document, [notice('workload-left-unchanged', [], fixed.problem, fixed.fix)]) };
     });
   }
 
   public plans(): Plan[] {
-    return atPath(this.location, () => {
+    return atPath(this.location, () => asOneRun(this.item.object, () => {
       const calls = ScopeBinding.callsFor(this.item);
       return planWorkload(...this.request(withSuppressions(valueAt(unfinishedJson(this.item.object), this.item.path) as Json, calls), calls));
-    });
+    }));
   }
 
   private fix(workload: Json, calls: readonly Call[]): Fixed {
     const [document, intent, index] = this.request(workload, calls);
     const { object, reports } = fixWorkload(document, intent, index);
     const patched = this.patches.apply(object, document.target.kinds);
-    if (patched === object || reports.length === 0) return { object: patched, reports };
+    if (patched === object) return { object, reports };
+    const lost = toReports({ ...document, object: patched }, lostMounts(patched, document.target.kinds));
+    if (reports.length === 0) return { object: patched, reports: lost };
 
     // The engine has not seen the patches, which may have mended what it reports.
     const [before, after] = [object, patched].map((json) =>
       checkDocument({ ...document, object: json }, index, intent).map(({ finding }) => finding.ruleId));
-    return { object: patched, reports: reports.filter(({ finding: { ruleId } }) => after.includes(ruleId) || !before.includes(ruleId)) };
+    return { object: patched, reports: reports.filter(({ finding: { ruleId } }) => after.includes(ruleId) || !before.includes(ruleId)).concat(lost) };
   }
 
   private get hasAdditions(): boolean {
@@ -112,7 +115,7 @@ export class ManagedWorkload {
   private request(workload: Json, covering: readonly Call[]): [Document, Intent, ManifestIndex] {
     const { object } = this.item;
     const calls = this.withOwn(covering);
-    const target = ClusterTarget._required(this.target(undefined, covering))._resolve();
+    const target = requiredTarget(this.target(undefined, covering))._resolve();
     if (!target.kinds.of(workload)) {
       throw new InputError(`The workload's own target does not know the kind ${workload.kind}.`, 'Describe it in that target\'s workloadKinds too.');
     }
@@ -128,13 +131,13 @@ export class ManagedWorkload {
       // To choose a construct is to say whether its pods are in the mesh.
       keepMeshMembership: this.owner && merged.sources?.keepMeshMembership?.isDefault !== false ? undefined : merged.keepMeshMembership,
       construct: this.owner?.defaults(),
-      hooks: this.hooks.map(({ container, phase, hook }) => ({ container, phase, step: hook._toStep() })),
+      hooks: this.hooks.map(({ container, phase, toStep }) => ({ container, phase, step: toStep(this.item.object) })),
     });
   }
 
   private layers(calls: readonly Call[]): Layer[] {
     const layers = calls.concat(this.sidecars).sort((a, b) => a.order - b.order).map((call) => layerOf(call, this.item.object));
-    const backoffs = this.backoffs.map(({ backoff, containers }) => ({ backoff: resolveBackoff(backoff), containers }));
+    const backoffs = this.backoffs.map((read) => read());
     return backoffs.length === 0 ? layers : [...layers, { call: 'addBackoff()', options: { backoffs } }];
   }
 }

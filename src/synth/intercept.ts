@@ -1,5 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { SharedState } from './shared-state';
+import { noteRender, oncePerRun } from './synth-run';
 import { FieldPath, Json, valueAt, withValueAt } from '../kubernetes/json';
 
 // The one place that changes what cdk8s renders. A JsonPatch or a resolver would run too early: generated classes and
@@ -15,18 +16,31 @@ interface Interception {
   readonly original: () => Json;
   readonly transformers: Map<string, Transformer>;
   finish?: (json: Json) => Json;
+  /** Set while the library itself calls `toJson()`. */
+  previewing?: boolean;
 }
 
 const INTERCEPTION = new SharedState<Interception>('interception');
 
-/** The object's JSON as cdk8s renders it, untouched by this library. */
+/** The object's JSON as cdk8s renders it, untouched by this library. All who look at the object during one synth share it. */
 export function originalJson(object: ApiObject): Json {
-  return INTERCEPTION.get(object)?.original() ?? object.toJson();
+  return oncePerRun(object, 'JSON', () => INTERCEPTION.get(object)?.original() ?? object.toJson());
+}
+
+/** What `toJson()` will give, made from `originalJson`. */
+export function previewJson(object: ApiObject): Json {
+  const interception = INTERCEPTION.get(object);
+  if (!interception) return originalJson(object);
+  interception.previewing = true;
+  try {
+    return object.toJson();
+  } finally {
+    interception.previewing = false;
+  }
 }
 
 /** The object's JSON as the function given to `finishWith` gets it. */
-export function unfinishedJson(object: ApiObject): Json {
-  let json = originalJson(object);
+export function unfinishedJson(object: ApiObject, json: Json = originalJson(object)): Json {
   for (const transformer of INTERCEPTION.get(object)?.transformers.values() ?? []) {
     json = withValueAt(json, transformer._path, transformer._transform(valueAt(json, transformer._path) as Json));
   }
@@ -49,7 +63,11 @@ export function finishWith(object: ApiObject, finish: (json: Json) => Json): voi
 function intercept(object: ApiObject): Interception {
   return INTERCEPTION.getOrCreate(object, () => {
     const interception: Interception = { original: object.toJson.bind(object), transformers: new Map() };
-    object.toJson = (): Json => interception.finish ? interception.finish(unfinishedJson(object)) : unfinishedJson(object);
+    object.toJson = (): Json => {
+      if (!interception.previewing) noteRender(object);
+      const json = unfinishedJson(object, interception.previewing ? originalJson(object) : interception.original());
+      return interception.finish?.(json) ?? json;
+    };
     return interception;
   });
 }

@@ -1,6 +1,6 @@
 import { IConstruct } from 'constructs';
+import { nearestTarget } from './attached-target';
 import { Call } from './call';
-import { ClusterTarget } from './cluster-target';
 import { Item, itemsOf, objectsIn } from './find-workloads';
 import { SharedState } from './shared-state';
 import { isSelected } from '../engine/options/selector';
@@ -38,25 +38,25 @@ export class ScopeBinding {
 
   public add(call: Call): void {
     this.calls.push(call);
-    const { name, labels = {} } = call.options.selector ?? {};
+    const { name, labels = {} } = call.selector ?? {};
     const [label] = Object.keys(labels);
     if (name !== undefined) entryOf(this.byName, name, []).push(call);
     else if (label !== undefined) entryOf(entryOf(this.byLabel, label, new Map()), labels[label], []).push(call);
     else this.general.push(call);
   }
 
-  /** An error for each call that covers nothing. Defaults may. */
+  /** An error for each call that covers nothing, except for `applyDefaults()`, which may match nothing. */
   public unmatched(): InputError[] {
-    if (this.calls.every(({ nearness }) => nearness !== undefined)) return [];
+    if (this.calls.every(({ scopeDepth }) => scopeDepth !== undefined)) return [];
     const items = objectsIn(this.scope).flatMap((object) => itemsOf(object));
     const matched = new Set(items.flatMap(ScopeBinding.callsFor));
-    return this.calls.filter((call) => call.nearness === undefined && !matched.has(call)).map((call) => nothingMatched(call, items));
+    return this.calls.filter((call) => call.scopeDepth === undefined && !matched.has(call)).map((call) => nothingMatched(call, items));
   }
 
   private select(item: Item): Call[] {
     const candidates = this.general.concat(this.byName.get(item.name) ?? []);
     for (const [key, byValue] of this.byLabel) candidates.push(...byValue.get(item.labelOf(key)) ?? []);
-    return candidates.filter(({ options }) => isSelected(item, options));
+    return candidates.filter((call) => isSelected(item, call));
   }
 }
 
@@ -66,17 +66,17 @@ function entryOf<K, V>(map: Map<K, V>, key: K, empty: V): V {
 }
 
 function isWorkload(item: Item, calls: readonly Call[]): boolean {
-  return item.hasPods(KNOWN_KINDS) || [ClusterTarget._nearest(item.object), ...calls.map(({ options }) => options)]
+  return item.hasPods(KNOWN_KINDS) || [nearestTarget(item.object), ...calls]
     .some((holder) => holder?.target && item.hasPods(holder.target._kinds));
 }
 
 /** Some rules report other objects than workloads. A suppression for a whole scope must not annotate all of those. */
-function singlesOut({ scope, options }: Call, { object, kind }: Item): boolean {
-  return options.selector?.kind === kind || scope === object || scope.node.defaultChild === object;
+function singlesOut({ scope, selector }: Call, { object, kind }: Item): boolean {
+  return selector?.kind === kind || scope === object || scope.node.defaultChild === object;
 }
 
 function nothingMatched(call: Call, items: readonly Item[]): InputError {
-  const { selector = {}, exclude = [] } = call.options;
+  const { selector = {}, exclude = [] } = call;
   const caller = `${call.suppression ? 'LifecycleChecks' : 'PodLifecycle'}.${call.method}`;
   const workloads = items.filter((item) => isWorkload(item, [call]));
   if (workloads.length === 0) {

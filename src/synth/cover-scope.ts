@@ -5,7 +5,7 @@ import { objectsIn } from './find-workloads';
 import { ManagedObject } from './managed-object';
 import { atPath } from './reporting';
 import { ScopeBinding } from './scope-binding';
-import { oncePerRun, takeAdded, watchApp } from './synth-run';
+import { oncePerRun, takeAdded, validateLate, watchApp } from './synth-run';
 import { readExclude } from '../engine/options/read-options';
 import { attempt } from '../kubernetes/attempt';
 import { InputError } from '../kubernetes/input-error';
@@ -16,7 +16,7 @@ import { InputError } from '../kubernetes/input-error';
  * cdk8s has no aspects, but it validates before it renders, and that is when objects added later are taken in.
  */
 export function coverScope(call: Call): void {
-  const { scope, options: { exclude } } = call;
+  const { scope, exclude } = call;
   if (exclude) atPath(scope.node.path, () => readExclude(exclude, ['exclude']));
   watchApp(scope);
   (ScopeBinding.of(scope) ?? bind(scope)).add(call);
@@ -32,11 +32,7 @@ function bind(scope: IConstruct): ScopeBinding {
   const binding = new ScopeBinding(scope);
   const takeInAll = (): void => objectsIn(scope).forEach(ManagedObject.of);
   takeInAll();
-  scope.node.addValidation({
-    validate: () => oncePerRun(scope, 'unmatched calls', () => {
-      takeInAll();
-      return [attempt(() => binding.unmatched())].flat().map(({ message }: InputError) => message);
-    }),
-  });
+  scope.node.addValidation({ validate: () => oncePerRun(scope, 'objects', () => (takeInAll(), [])) });
+  validateLate(scope, 'unmatched calls', () => [attempt(() => binding.unmatched())].flat().map(({ message }: InputError) => message));
   return binding;
 }

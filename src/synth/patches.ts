@@ -1,8 +1,12 @@
 import { JsonPatch } from 'cdk8s';
-import { HELPER_NAMES } from '../helpers/tool-containers';
+import { notice } from '../findings/notices';
+import { Problem } from '../findings/problem';
+import { HELPER_NAMES, mountsNeededBy } from '../helpers/tool-containers';
+import { attempt } from '../kubernetes/attempt';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { FieldPath, Json, valueAt, withValueAt } from '../kubernetes/json';
 import { KindTable } from '../kubernetes/kinds';
+import { readPodTemplate } from '../kubernetes/read-pod';
 import { templatePathsOf } from '../kubernetes/workload';
 
 /** The user's patches of one workload's final JSON. Those of containers run first, whichever were added first. */
@@ -34,6 +38,16 @@ export class Patches {
     }
     return patched(json, this.ofWorkload, 'addJsonPatch()', 'Compare its path with the synthesized YAML, or use patchContainer(), since containers may have moved.');
   }
+}
+
+/** A warning for each container that calls our tools, and that a patch has left without their volume. */
+export function lostMounts(workload: Json, kinds: KindTable): Problem[] {
+  return containersOf(workload, kinds).flatMap(({ name, path }) => {
+    const read = attempt(() => readPodTemplate({ spec: { containers: [valueAt(workload, path)] } }, []).pod.spec.containers[0]);
+    const lost = read instanceof InputError ? [] : mountsNeededBy(read).filter(({ mountPath }) => !read.volumeMounts?.some((own) => own.mountPath === mountPath));
+    return lost.map(({ mountPath }) =>
+      notice('helper-mount-removed', [...path, 'volumeMounts'], `A patch removes the mount ${mountPath} from container "${name}", whose hook or command then fails.`));
+  });
 }
 
 interface Placed {

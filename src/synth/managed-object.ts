@@ -1,6 +1,6 @@
 import { ApiObject } from 'cdk8s';
 import { Item, itemsOf } from './find-workloads';
-import { finishWith } from './intercept';
+import { finishWith, previewJson } from './intercept';
 import { ManagedWorkload } from './managed-workload';
 import { atPath, describeFinding, identityOf, isChecked, warnOnce } from './reporting';
 import { ScopeBinding } from './scope-binding';
@@ -42,7 +42,7 @@ export class ManagedObject {
   public render(): { json: Json; reports: Report[] } {
     const reports = this.collected = [];
     try {
-      return { json: this.object.toJson(), reports };
+      return { json: previewJson(this.object), reports };
     } finally {
       this.collected = undefined;
     }

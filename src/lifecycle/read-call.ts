@@ -1,0 +1,37 @@
+import { Duration } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { resolveBackoff } from './client-backoff';
+import { PodLifecycleApplyOptions } from './options';
+import { resolveProxyOptions } from './proxy-options';
+import { wholeSeconds } from './seconds';
+import { PlainOptions } from '../engine/options/layers';
+import { readEntrypoints } from '../engine/options/read-options';
+import { snapshot } from '../kubernetes/snapshot';
+import { mapOptions, OPTION_NAMES, OptionName, SINGLE_VALUES, SingleValues } from '../plan/options';
+import { Call, nextOrder } from '../synth/call';
+
+type Given = Partial<Record<OptionName, unknown>>;
+
+/** Takes a copy of the options, so that the caller can reuse the object. A construct's props hold much else, which is not ours to copy. */
+export function readCall(method: string, scope: IConstruct, given: PodLifecycleApplyOptions): Call {
+  const copy: Given = {};
+  for (const name of OPTION_NAMES) {
+    if (given[name] !== undefined) copy[name] = snapshot(given[name]);
+  }
+  const { selector, exclude, ...options } = copy as PodLifecycleApplyOptions;
+  return { method, scope, order: nextOrder(scope), target: given.target, selector, exclude, optionsFor: (workload) => plainOptions(options, workload) };
+}
+
+function plainOptions(options: PodLifecycleApplyOptions, workload: IConstruct): PlainOptions {
+  const names = Object.keys(options) as OptionName[];
+  if (names.length === 0) return {};
+  const { entrypoints, proxy, sidecars, backoff } = options;
+  return {
+    ...mapOptions(SINGLE_VALUES.filter((name) => names.includes(name)), ({ type, least }, name) =>
+      type === 'time' ? wholeSeconds(options[name] as Duration, name, least) : options[name]) as SingleValues,
+    entrypoints: entrypoints && readEntrypoints(entrypoints, ['entrypoints']),
+    proxy: proxy && resolveProxyOptions(proxy),
+    sidecars: sidecars?.map((sidecar) => sidecar._declare(workload)),
+    backoffs: backoff && [{ backoff: resolveBackoff(backoff) }],
+  };
+}

@@ -1,0 +1,32 @@
+import { IConstruct } from 'constructs';
+import { AttachedTarget } from './attached-target';
+import { SharedState } from './shared-state';
+import { rootOf } from './synth-run';
+import { Layer, PlainOptions } from '../engine/options/layers';
+import { Selection } from '../engine/options/selector';
+
+/** One thing that the user's code said of the workloads in a scope: a call of a method, or a construct's props. */
+export interface Call extends Selection {
+  /** As in `applyDefaults()`. */
+  readonly method: string;
+  readonly scope: IConstruct;
+  /** Its place among the calls of its app. Sidecars start in this order, and nothing else goes by it. */
+  readonly order: number;
+  readonly target?: AttachedTarget;
+  /** Set for defaults, as for a `Layer`. */
+  readonly scopeDepth?: number;
+  /** Set for a call that only turns a rule off. */
+  readonly suppression?: { readonly ruleId: string; readonly reason: string };
+  /** Its options as plain data. Sidecars are rendered anew for each workload, with the resolvers of its app. */
+  optionsFor(workload: IConstruct): PlainOptions;
+}
+
+const COUNTER = new SharedState<{ next: number }>('calls');
+
+export function nextOrder(scope: IConstruct): number {
+  return COUNTER.getOrCreate(rootOf(scope), () => ({ next: 0 })).next++;
+}
+
+export function layerOf({ method, scope, scopeDepth, optionsFor }: Call, workload: IConstruct): Layer {
+  return { call: `${method} on ${scope.node.path || 'the app'}`, scopeDepth, options: optionsFor(workload) };
+}
