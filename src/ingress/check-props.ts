@@ -1,14 +1,10 @@
 import { Container, ServiceType } from 'cdk8s-plus-27';
+import { NAMESPACE, SERVICE_NAME, SUBDOMAIN } from './names';
 import { ControllerAutoscaling, IngressControllerWithMeshProps } from './props';
 import { ControllerRule, ControllerRuleScope } from './rule';
 import { InputError } from '../kubernetes/input-error';
 
 export const DEFAULT_REPLICAS = 2;
-
-const LABEL = '[a-z0-9]([a-z0-9-]*[a-z0-9])?';
-const NAMESPACE = new RegExp(`^(?=.{1,63}$)${LABEL}$`);
-const SUBDOMAIN = new RegExp(`^(?=.{1,253}$)${LABEL}(\\.${LABEL})*$`);
-const SERVICE_NAME = new RegExp(`^(?=[a-z].{0,62}$)${LABEL}$`);
 
 /** What the construct made of the props. */
 export interface Built {

@@ -44,6 +44,21 @@ export function flagName(argument: string): string {
   return argument.split('=')[0].toLowerCase();
 }
 
+/** The value of each flag, by its `flagName`. It follows `=` or is the next argument, and a flag with none is `true`. */
+export function flagsOf(args: string[]): Map<string, string> {
+  return new Map(args.flatMap((argument, index): [string, string][] => {
+    if (!argument.startsWith('-')) return [];
+    const next = args[index + 1];
+    const value = argument.includes('=') ? argument.slice(argument.indexOf('=') + 1) : next === undefined || next.startsWith('-') ? 'true' : next;
+    return [[flagName(argument), value]];
+  }));
+}
+
+/** As Go reads a boolean. */
+export function isOn(value: string | undefined): boolean {
+  return /^(1|t|true)$/i.test(value ?? '');
+}
+
 /**
  * Refuses a setting that other objects of the install have to agree with.
  *

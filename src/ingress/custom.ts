@@ -1,6 +1,7 @@
 import { ContainerProps, ServicePort } from 'cdk8s-plus-27';
 import { envValues, podIdentity } from './containers';
-import { ControllerDefinition } from './definition';
+import { ControllerDefinition, GatewaySupport, HOST } from './definition';
+import { GATEWAY_RULES } from './gateway/api';
 import { ControllerRule } from './rule';
 import { checkPort, InputError } from '../kubernetes/input-error';
 
@@ -14,6 +15,7 @@ export interface CustomControllerOptions {
    *
    * Each gets the variables `POD_NAME`, `POD_NAMESPACE`, `INGRESS_CLASS`, `PUBLISH_SERVICE` (`namespace/name`) and
    * `WATCHED_NAMESPACES` (a comma-separated list, empty for all), for arguments such as `--class=$(INGRESS_CLASS)`.
+   * With `gatewayApi` each also gets `GATEWAY_CLASS` and `GATEWAY` (`namespace/name`).
    */
   readonly containers: ContainerProps[];
 
@@ -47,7 +49,34 @@ export interface CustomControllerOptions {
    * @default - nothing
    */
   readonly meshIngressAnnotations?: Record<string, string>;
+
+  /**
+   * What `routeThroughMesh()` puts on a backend's HTTPRoute or GRPCRoute. `{host}` in a value stands for the Service's DNS name.
+   *
+   * Unless this or `meshServiceAnnotations` has `{host}`, an HTTPRoute gets a URLRewrite filter that sets the Host.
+   *
+   * @default - nothing
+   */
+  readonly meshRouteAnnotations?: Record<string, string>;
+
+  /**
+   * The `spec.controllerName` of the GatewayClass, with the `gatewayApi` prop.
+   *
+   * Two installs with the same name must each be limited to `$(GATEWAY_CLASS)`, or they serve each other's Gateways.
+   *
+   * @default - the same as `controllerName`
+   */
+  readonly gatewayControllerName?: string;
+
+  /**
+   * Whether the controller knows a Gateway's listener by its container port, rather than by the Service's port.
+   *
+   * @default false
+   */
+  readonly gatewayUsesContainerPorts?: boolean;
 }
+
+const GATEWAY_CONTROLLER_NAME = /^(?=.{1,253}$)[a-z0-9]([a-z0-9.-]*[a-z0-9])?\/[-\w/.~%!$&'()*+,;=:]+$/;
 
 export function custom(options: CustomControllerOptions): ControllerDefinition {
   return {
@@ -55,21 +84,49 @@ export function custom(options: CustomControllerOptions): ControllerDefinition {
     ports: options.ports,
     metricsPort: options.metricsPort,
     rules: options.rules ?? [],
-    routing: { service: options.meshServiceAnnotations ?? {}, ingress: options.meshIngressAnnotations ?? {} },
+    routing: { service: options.meshServiceAnnotations ?? {}, route: options.meshIngressAnnotations ?? {} },
+    gateway: gatewaySupport(options),
     check: () => {
       checkController(options);
       checkPorts(options);
     },
-    pod: ({ className, publishService, watchedNamespaces }) => ({
+    pod: ({ className, publishService, watchedNamespaces, gateway }) => ({
       containers: options.containers.map((container) => ({
         ...container,
         envVariables: {
           ...podIdentity(),
           ...envValues({ INGRESS_CLASS: className, PUBLISH_SERVICE: publishService, WATCHED_NAMESPACES: watchedNamespaces.join(',') }),
+          ...gateway && envValues({ GATEWAY_CLASS: className, GATEWAY: `${gateway.metadata.namespace}/${gateway.metadata.name}` }),
           ...container.envVariables,
         },
       })),
     }),
+  };
+}
+
+function gatewaySupport(options: CustomControllerOptions): GatewaySupport {
+  const { meshServiceAnnotations: service, meshRouteAnnotations: route, gatewayControllerName: controllerName = options.controllerName } = options;
+  const annotationSetsHost = [service, route].some((annotations) => Object.values(annotations ?? {}).some((value) => value.includes(HOST)));
+  const unannotated = 'The controller has no annotations that make it send to a Service\'s address, so its routes may miss the mesh. '
+    + 'Fix: Pass meshServiceAnnotations or meshRouteAnnotations to IngressController.custom(), or {} if it needs none.';
+  const noHost = 'A GRPCRoute has no standard filter for the Host, so Istio may pass its requests on without mTLS. '
+    + `Fix: Pass an annotation with ${HOST} in meshServiceAnnotations or meshRouteAnnotations.`;
+  return {
+    rules: GATEWAY_RULES,
+    usesContainerPorts: options.gatewayUsesContainerPorts ?? false,
+    switches: [],
+    marks: () => ({ controllerName }),
+    protocolsAt: () => ['HTTP', 'HTTPS'],
+    routing: (kind) => ({
+      service: service ?? {},
+      route: route ?? {},
+      setsHostByFilter: !annotationSetsHost && kind === 'HTTPRoute',
+      caveat: !service && !route ? unannotated : !annotationSetsHost && kind === 'GRPCRoute' ? noHost : undefined,
+    }),
+    check: () => {
+      if (GATEWAY_CONTROLLER_NAME.test(controllerName)) return;
+      throw new InputError(`"${controllerName}" cannot be the controller name of a GatewayClass.`, 'Set gatewayControllerName to a domain and a path, as in "example.com/gateway-controller".');
+    },
   };
 }
 

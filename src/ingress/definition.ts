@@ -1,5 +1,8 @@
+import { ApiObjectMetadata } from 'cdk8s';
 import { ContainerProps, ServicePort } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
+import { ListenerProtocol, RouteKind } from './gateway/api';
+import { GatewaySwitch } from './gateway/switches';
 import { ControllerRule } from './rule';
 import { Hook } from '../lifecycle/hook';
 import { ConstructDefaults } from '../plan/intent';
@@ -8,7 +11,7 @@ import { ConstructDefaults } from '../plan/intent';
 
 /** What the construct has decided about one install. */
 export interface Install {
-  /** Where volumes are created. */
+  /** Where volumes and other objects are created. */
   readonly scope: Construct;
   readonly className: string;
   /** The public Service, as `namespace/name`. */
@@ -16,6 +19,15 @@ export interface Install {
   /** The install's own namespace is among them. Empty for all namespaces. */
   readonly watchedNamespaces: string[];
   readonly metrics: boolean;
+  /** With the `gatewayApi` prop. */
+  readonly gateway?: GatewayInstall;
+}
+
+export interface GatewayInstall {
+  /** The Gateway's name and namespace, with the install's labels and annotations. */
+  readonly metadata: ApiObjectMetadata;
+  /** The container ports behind its listeners. Call it only at synth, as the Service may get more ports until then. */
+  containerPorts(): number[];
 }
 
 export interface ControllerPod {
@@ -30,8 +42,39 @@ export interface ControllerPod {
 /** The annotations that make a controller send to a Service's own address, with a Host that the mesh knows. */
 export interface MeshRouting {
   readonly service: Record<string, string>;
-  readonly ingress: Record<string, string>;
+  readonly route: Record<string, string>;
   readonly needsClusterIp?: boolean;
+}
+
+export interface GatewayRouting extends MeshRouting {
+  /** No annotation sets the Host, so a filter on the route has to. */
+  readonly setsHostByFilter?: boolean;
+  readonly oneServicePerRule?: boolean;
+  /** Why the traffic may miss the mesh all the same, with the fix. It is shown as a warning. */
+  readonly caveat?: string;
+}
+
+/** What makes a GatewayClass and a Gateway those of one install, and of no other. */
+export interface GatewayMarks {
+  readonly controllerName: string;
+  readonly classLabels?: Record<string, string>;
+  readonly classAnnotations?: Record<string, string>;
+  readonly gatewayAnnotations?: Record<string, string>;
+}
+
+/** How a controller serves the Gateway API. Only `switches` is read without the `gatewayApi` prop. */
+export interface GatewaySupport {
+  /** Besides the controller's other rules. */
+  readonly rules: ControllerRule[];
+  /** Whether a listener must have the container's port, rather than the Service's. */
+  readonly usesContainerPorts: boolean;
+  readonly switches: GatewaySwitch[];
+  marks(install: Pick<Install, 'className' | 'publishService'>): GatewayMarks;
+  /** What a listener on this container port can serve. Empty if the controller does not listen there. */
+  protocolsAt(containerPort: number): ListenerProtocol[];
+  routing(kind: RouteKind): GatewayRouting;
+  /** Throws an `InputError` for a controller's option that is at odds with `gatewayApi`. */
+  check(): void;
 }
 
 /** In the value of a routing annotation, it stands for the backend Service's DNS name. */
@@ -43,7 +86,11 @@ export interface ControllerDefinition {
   readonly ports: ServicePort[];
   readonly metricsPort?: number;
   readonly rules: ControllerRule[];
+  /** For an Ingress. */
   readonly routing: MeshRouting;
+  readonly gateway: GatewaySupport;
+  /** What is wrong with the controller's options but cannot fail a synth, each with its fix. */
+  readonly warnings?: string[];
   /** Throws an `InputError` for a fault in the controller's options. */
   check(): void;
   /** Never throws an `InputError`, as it runs before synth. */

@@ -1,4 +1,5 @@
 export type { CustomControllerOptions } from './custom';
+export type { GatewayApiOptions, GatewayListener, HttpRouteOptions } from './gateway/options';
 export { IngressController } from './ingress-controller';
 export { IngressControllerWithMesh } from './ingress-controller-with-mesh';
 export type { KongOptions } from './kong';

@@ -4,15 +4,22 @@ import {
 } from 'cdk8s-plus-27';
 import { Construct, IConstruct } from 'constructs';
 import { Access } from './access';
+import { objectOf } from './backend';
 import { checkProps, DEFAULT_REPLICAS, isValidRange } from './check-props';
 import { ControllerDefinition, ControllerPod } from './definition';
-import { addMeshRoute } from './mesh-route';
+import { GATEWAY_GROUP, ROUTE_KINDS } from './gateway/api';
+import { InstallGateway } from './gateway/gateway';
+import { createHttpRoute } from './gateway/http-route';
+import { HttpRouteOptions } from './gateway/options';
+import { meshGatewayRoute } from './gateway/route';
+import { missingRights } from './gateway/switches';
+import { meshIngress } from './ingress-route';
 import { addPodSettings, TOKEN_VOLUME } from './pod-settings';
 import { IngressControllerWithMeshProps } from './props';
 import { InputError } from '../kubernetes/input-error';
 import { snapshot } from '../kubernetes/snapshot';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
-import { atPath, validateAtSynth } from '../synth/reporting';
+import { atPath, validateAtSynth, warnOnce } from '../synth/reporting';
 import { addDisruptionBudget } from '../workloads/disruption-budget';
 import { dropNamespace } from '../workloads/grant';
 import { surgeOnly } from '../workloads/mesh-aware-deployment';
@@ -20,16 +27,20 @@ import { surgeOnly } from '../workloads/mesh-aware-deployment';
 /** Cloud load balancers take longer to let go of a pod than kube-proxy does. */
 const PRE_STOP_DELAY = 15;
 
+const NO_GATEWAY_FIX = 'Set gatewayApi, if only to {}.';
+
 /**
  * A whole ingress controller install that takes no traffic before it can route it, and drops none when it stops.
  *
  * The controller starts once the mesh proxy is ready and the API server answers, and the proxy outlasts it.
  * Traffic from outside bypasses the proxy, and traffic to backends goes through it.
  *
+ * It serves Ingress, and with `gatewayApi` the Gateway API too.
+ *
  * Kong needs its CRDs first: `IngressController.kong()` has the command.
  */
 export class IngressControllerWithMesh extends Construct {
-  /** The name of the IngressClass, for an Ingress's `className`. */
+  /** The name of the IngressClass, for an Ingress's `className`. The GatewayClass has the same name. */
   public readonly className: string;
 
   /** Adds sidecars and hooks, and explains the result. */
@@ -47,6 +58,12 @@ export class IngressControllerWithMesh extends Construct {
   /** The IngressClass. */
   public readonly ingressClass: ApiObject;
 
+  /** The GatewayClass, with the `gatewayApi` prop. */
+  public readonly gatewayClass?: ApiObject;
+
+  /** The Gateway, with the `gatewayApi` prop. A route's `parentRefs` take its name. */
+  public readonly gateway?: ApiObject;
+
   /** Lets a drain take one pod at a time. */
   public readonly podDisruptionBudget: ApiObject;
 
@@ -59,6 +76,8 @@ export class IngressControllerWithMesh extends Construct {
   private readonly props: IngressControllerWithMeshProps;
   private readonly definition: ControllerDefinition;
   private readonly metadata: ApiObjectMetadata;
+  /** Empty for all namespaces. */
+  private readonly watchedNamespaces: string[];
 
   // The ids of the children are part of every generated name and of the selector, so they can never change.
   constructor(scope: Construct, id: string, props: IngressControllerWithMeshProps) {
@@ -72,20 +91,27 @@ export class IngressControllerWithMesh extends Construct {
     // To cdk8s a name that is present but undefined means no name, rather than a generated one.
     const { name: givenName, ...others } = props.metadata ?? {};
     this.metadata = { ...others, ...givenName === undefined ? {} : { name: givenName }, namespace };
-    const watchedNamespaces = props.watchedNamespaces ? [...new Set([namespace ?? '', ...props.watchedNamespaces])].sort() : [];
+    const watchedNamespaces = this.watchedNamespaces = props.watchedNamespaces ? [...new Set([namespace ?? '', ...props.watchedNamespaces])].sort() : [];
     // Cluster-wide names include the namespace, so that the same app can be installed in several.
     const name = givenName ?? Names.toDnsLabel(this);
     this.className = props.className ?? `${name}.${namespace}`;
 
+    const support = this.definition.gateway;
+    const rules = [...this.definition.rules, ...props.gatewayApi ? support.rules : [], ...props.extraRules ?? []];
     this.serviceAccount = new ServiceAccount(this, 'ServiceAccount', { metadata: this.metadata });
     new Access(this, 'Access', {
       metadata: { ...this.metadata, name: `${namespace}:${name}` },
       accountName: this.serviceAccount.name,
-      rules: [...this.definition.rules, ...props.extraRules ?? []],
+      rules,
       watchedNamespaces,
     });
     this.ingressClass = this.createIngressClass();
     this.service = this.createService();
+    const gateway = props.gatewayApi && new InstallGateway(this, {
+      options: props.gatewayApi, support, className: this.className, metadata: this.metadata, service: this.service, watchedNamespaces,
+    });
+    this.gatewayClass = gateway?.gatewayClass;
+    this.gateway = gateway?.gateway;
 
     const pod = this.definition.pod({
       scope: this,
@@ -93,6 +119,7 @@ export class IngressControllerWithMesh extends Construct {
       publishService: `${namespace}/${this.service.name}`,
       watchedNamespaces,
       metrics: props.metrics ?? false,
+      gateway,
     });
     this.deployment = this.createDeployment(pod);
     this.service.select(this.deployment);
@@ -115,6 +142,9 @@ export class IngressControllerWithMesh extends Construct {
       const serviceNames = [this.service, this.metricsService].flatMap((service) => service?.name ?? []);
       checkProps(props, { namespace, serviceNames, containers: this.deployment.containers });
       this.checkAgainstOthers();
+      gateway?.check();
+      const warnings = [...this.definition.warnings ?? [], missingRights(support.switches, rules, gateway !== undefined) ?? []].flat();
+      warnings.forEach((warning) => warnOnce(this, `${this.node.path}: ${warning}`));
     });
   }
 
@@ -122,13 +152,54 @@ export class IngressControllerWithMesh extends Construct {
    * Sends a backend's traffic to its Service's address, with a Host header that names the Service.
    *
    * Without this a controller sends to pod addresses, and the mesh applies none of the Service's routing.
-   * Both may come from any version of cdk8s-plus, or be `ApiObject`s.
+   * Both may come from any version of cdk8s-plus, be imported classes, or be `ApiObject`s.
+   * A Service in another namespace than its HTTPRoute or GRPCRoute gets a ReferenceGrant.
    *
    * @param service the backend's Service.
-   * @param ingress an Ingress that routes to it. Call this once for each.
+   * @param ingress an Ingress, HTTPRoute or GRPCRoute that routes to it. Call this once for each.
    */
   public routeThroughMesh(service: IConstruct, ingress: IConstruct): void {
-    addMeshRoute(this, { routing: this.definition.routing, className: this.className, service, ingress });
+    const { gateway, className, watchedNamespaces, definition } = this;
+    const refuse = (problem: string, fix: string): void => validateAtSynth(this, () => { throw new InputError(problem, fix); });
+    const backend = objectOf(service, 'Service');
+    const route = objectOf(ingress, 'Ingress', ...ROUTE_KINDS);
+    if (!backend || !route || (route.kind !== 'Ingress' && route.apiGroup !== GATEWAY_GROUP)) {
+      const [given, role] = backend ? [ingress, 'Ingress, HTTPRoute or GRPCRoute'] : [service, 'Service'];
+      refuse(
+        `routeThroughMesh() was given ${given?.node?.path} as its ${role}, which it is not.`,
+        'Pass the Service and then its route. For Helm or Include, pick them from its apiObjects.',
+      );
+    } else if (route.kind === 'Ingress') {
+      meshIngress(this, { routing: definition.routing, className, service: backend, ingress: route });
+    } else if (gateway) {
+      meshGatewayRoute(this, { support: definition.gateway, gateway, watchedNamespaces, service: backend, route });
+    } else {
+      refuse(`routeThroughMesh() was given the ${route.kind} ${route.node.path}, but the controller has no Gateway.`, NO_GATEWAY_FIX);
+    }
+  }
+
+  /**
+   * Adds an HTTPRoute from this controller's Gateway to a Service, through the mesh.
+   *
+   * The route is in the Gateway's namespace, and a Service in another gets a ReferenceGrant.
+   * For other matches or for filters, write the route yourself and pass it to `routeThroughMesh()`.
+   *
+   * @param id the route's id among those of this controller. Its name is generated from it.
+   * @returns the HTTPRoute.
+   */
+  public addHttpRoute(id: string, options: HttpRouteOptions): ApiObject {
+    return atPath(this.node.path, () => {
+      if (!this.gateway) throw new InputError('addHttpRoute() was called, but the controller has no Gateway.', NO_GATEWAY_FIX);
+      const service = objectOf(options?.service, 'Service');
+      if (!service) throw new InputError(`The service of the route "${id}" is not a Service.`, 'Pass a Service construct, or an ApiObject of that kind.');
+      // In a scope of their own, the routes' ids never meet those of the install's parts.
+      const routes = this.node.tryFindChild('Routes') as Construct | undefined ?? new Construct(this, 'Routes');
+      const { namespace, labels, annotations } = this.metadata;
+      const metadata = { namespace, labels, annotations };
+      const route = createHttpRoute(routes, id, { ...snapshot(options), service, gateway: this.gateway, metadata });
+      this.routeThroughMesh(service, route);
+      return route;
+    });
   }
 
   private createIngressClass(): ApiObject {

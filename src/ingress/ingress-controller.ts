@@ -17,7 +17,7 @@ export class IngressController {
     return new IngressController(kong(snapshot(options)));
   }
 
-  /** Traefik with its Ingress provider, in the container `traefik`. It needs no CRDs. */
+  /** Traefik, in the container `traefik`. For Ingress it needs no CRDs. */
   public static traefik(options: TraefikOptions = {}): IngressController {
     return new IngressController(traefik(snapshot(options)));
   }

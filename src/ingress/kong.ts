@@ -1,8 +1,9 @@
 import { Size } from 'cdk8s';
 import { ContainerProps, ContainerResources, EnvValue, ImagePullPolicy } from 'cdk8s-plus-27';
 import { envValues, flagName, httpProbe, podIdentity, refuseSettings, resourcesOf, restricted, scratchMount } from './containers';
-import { ControllerDefinition, HOST, Install } from './definition';
+import { ControllerDefinition, HOST, Install, MeshRouting } from './definition';
 import { maxConnectionAge } from './keep-alive';
+import { gatewayVariables, kongGateway } from './kong-gateway';
 import { KONG_RULES } from './kong-rules';
 
 /** Options for `IngressController.kong()`. */
@@ -64,16 +65,27 @@ const PREFIX = '/kong_prefix/';
 const KEEPALIVE_TIME = 'KONG_NGINX_PROXY_KEEPALIVE_TIME';
 const PORTS = { http: 8000, https: 8443, status: 8100, admin: 8444, health: 10254, metrics: 10255 };
 
+const PROXY_LISTEN = `${listen(PORTS.http)}, ${listen(PORTS.https, ' http2 ssl')}`;
+
+const ROUTING: MeshRouting = {
+  service: { 'ingress.kubernetes.io/service-upstream': 'true', 'konghq.com/host-header': HOST },
+  route: { 'konghq.com/preserve-host': 'false' },
+};
+
 export function kong(options: KongOptions): ControllerDefinition {
+  const givenListen = options.envVariables?.KONG_PROXY_LISTEN;
   return {
     controllerName: 'ingress-controllers.konghq.com/kong',
     ports: [{ name: 'http', port: 80, targetPort: PORTS.http }, { name: 'https', port: 443, targetPort: PORTS.https }],
     metricsPort: PORTS.metrics,
     rules: KONG_RULES,
-    routing: {
-      service: { 'ingress.kubernetes.io/service-upstream': 'true', 'konghq.com/host-header': HOST },
-      ingress: { 'konghq.com/preserve-host': 'false' },
-    },
+    routing: ROUTING,
+    gateway: kongGateway({
+      controllerArgs: options.controllerArgs ?? [],
+      controllerVariables: options.controllerEnvVariables ?? {},
+      proxyListen: givenListen ? givenListen.value : PROXY_LISTEN,
+      routing: ROUTING,
+    }),
     check: () => refuseSettings([...Object.keys(options.controllerEnvVariables ?? {}), ...options.controllerArgs?.map(flagName) ?? []], {
       'CONTROLLER_INGRESS_CLASS': 'className',
       '--ingress-class': 'className',
@@ -102,8 +114,11 @@ function keepAliveVariables({ envVariables = {} }: KongOptions, delay: number): 
   return age && !isGiven ? { [KEEPALIVE_TIME]: age } : {};
 }
 
+function listen(port: number, flags: string = ''): string {
+  return `0.0.0.0:${port}${flags}, [::]:${port}${flags}`;
+}
+
 function proxy(options: KongOptions, { scope }: Install): ContainerProps {
-  const listen = (port: number, flags: string = ''): string => `0.0.0.0:${port}${flags}, [::]:${port}${flags}`;
   return {
     name: PROXY,
     image: options.image ?? 'kong:3.9',
@@ -114,7 +129,7 @@ function proxy(options: KongOptions, { scope }: Install): ContainerProps {
         KONG_DATABASE: 'off',
         KONG_KIC: 'on',
         KONG_PREFIX: PREFIX,
-        KONG_PROXY_LISTEN: `${listen(PORTS.http)}, ${listen(PORTS.https, ' http2 ssl')}`,
+        KONG_PROXY_LISTEN: PROXY_LISTEN,
         KONG_PORT_MAPS: `80:${PORTS.http}, 443:${PORTS.https}`,
         KONG_STATUS_LISTEN: listen(PORTS.status),
         KONG_ADMIN_LISTEN: `127.0.0.1:${PORTS.admin} http2 ssl`,
@@ -148,7 +163,7 @@ function proxy(options: KongOptions, { scope }: Install): ContainerProps {
   };
 }
 
-function controller(options: KongOptions, { className, publishService, watchedNamespaces, metrics }: Install): ContainerProps {
+function controller(options: KongOptions, { className, publishService, watchedNamespaces, metrics, gateway }: Install): ContainerProps {
   return {
     name: CONTROLLER,
     image: options.controllerImage ?? 'kong/kubernetes-ingress-controller:3.5',
@@ -166,11 +181,7 @@ function controller(options: KongOptions, { className, publishService, watchedNa
         CONTROLLER_WATCH_NAMESPACE: watchedNamespaces.join(',') || undefined,
         CONTROLLER_METRICS_BIND_ADDRESS: metrics ? `:${PORTS.metrics}` : '0',
         CONTROLLER_ANONYMOUS_REPORTS: 'false',
-        // These start by themselves wherever the Gateway API is installed, and would need RBAC for it.
-        CONTROLLER_ENABLE_CONTROLLER_GWAPI_GATEWAY: 'false',
-        CONTROLLER_ENABLE_CONTROLLER_GWAPI_HTTPROUTE: 'false',
-        CONTROLLER_ENABLE_CONTROLLER_GWAPI_GRPCROUTE: 'false',
-        CONTROLLER_ENABLE_CONTROLLER_GWAPI_REFERENCE_GRANT: 'false',
+        ...gatewayVariables(className, gateway !== undefined),
       }),
       ...options.controllerEnvVariables,
     },

@@ -1,5 +1,6 @@
 import { ApiObjectMetadata, Duration } from 'cdk8s';
 import { ISecret, Metric, NodeTaintQuery, ServiceType } from 'cdk8s-plus-27';
+import { GatewayApiOptions } from './gateway/options';
 import { IngressController } from './ingress-controller';
 import { ControllerRule } from './rule';
 import { PodLifecycleOptions } from '../lifecycle/options';
@@ -52,7 +53,7 @@ export interface IngressControllerWithMeshProps extends PodLifecycleOptions {
   readonly podMetadata?: ApiObjectMetadata;
 
   /**
-   * The name of the IngressClass.
+   * The name of the IngressClass, and of the GatewayClass.
    *
    * @default - made from the namespace and the construct's path, so that no two installs share it
    */
@@ -64,6 +65,15 @@ export interface IngressControllerWithMeshProps extends PodLifecycleOptions {
    * @default false
    */
   readonly isDefaultClass?: boolean;
+
+  /**
+   * Serves the Gateway API beside Ingress, with a GatewayClass and a Gateway. `{}` listens for HTTP on port 80.
+   *
+   * Install the standard CRDs of the Gateway API first: version 1.5, or 1.6 for Traefik 3.8.
+   *
+   * @default - Ingress only
+   */
+  readonly gatewayApi?: GatewayApiOptions;
 
   /**
    * The namespaces that the controller serves and may read. Its own is always among them.

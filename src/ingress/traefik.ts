@@ -1,9 +1,10 @@
 import { Duration, Size } from 'cdk8s';
 import { ContainerProps, ContainerResources, EnvValue, ImagePullPolicy } from 'cdk8s-plus-27';
-import { flagName, httpProbe, refuseSettings, resourcesOf, restricted, scratchMount } from './containers';
+import { flagName, flagsOf, httpProbe, isOn, refuseSettings, resourcesOf, restricted, scratchMount } from './containers';
 import { ControllerDefinition, Install } from './definition';
 import { maxConnectionAge } from './keep-alive';
 import { ControllerRule, ControllerRuleScope } from './rule';
+import { addStartupRoute, EntryPoint, gatewayFlags, ROUTES_LOADED, traefikGateway } from './traefik-gateway';
 import { Hook } from '../lifecycle/hook';
 import { wholeSeconds } from '../lifecycle/seconds';
 import { StopTimes } from '../plan/intent';
@@ -11,7 +12,7 @@ import { StopTimes } from '../plan/intent';
 /** Options for `IngressController.traefik()`. */
 export interface TraefikOptions {
   /**
-   * The image of the `traefik` container: Traefik 3.1 or newer.
+   * The image of the `traefik` container: Traefik 3.1 or newer, and 3.7 or newer with `gatewayApi`.
    *
    * @default "traefik:v3.7"
    */
@@ -39,7 +40,7 @@ export interface TraefikOptions {
   readonly args?: string[];
 
   /**
-   * How long Traefik gets to load its routes, from its first answer until the pod can be Ready, in whole seconds.
+   * How long Traefik gets to load its Ingresses, from its first answer until the pod can be Ready, in whole seconds.
    *
    * Its `/ping` passes without them. Raise this where listing the Services and Secrets takes longer.
    *
@@ -49,10 +50,17 @@ export interface TraefikOptions {
 }
 
 const NAME = 'traefik';
+const IMAGE = 'traefik:v3.7';
 const UID = 65532;
 const PORTS = { web: 8000, websecure: 8443, ping: 8080, metrics: 9100 };
 const PROVIDER = '--providers.kubernetesingress';
 const NETWORKING = 'networking.k8s.io';
+
+const ENTRY_POINT_FLAGS = [
+  `--entryPoints.web.address=:${PORTS.web}`,
+  `--entryPoints.websecure.address=:${PORTS.websecure}`,
+  '--entryPoints.websecure.http.tls=true',
+];
 
 const RULES: ControllerRule[] = [
   { resources: ['secrets', 'services'] },
@@ -67,6 +75,7 @@ const RULES: ControllerRule[] = [
 export function traefik(options: TraefikOptions): ControllerDefinition {
   const given = options.args?.map(flagName) ?? [];
   const unlessGiven = (flags: string[]): string[] => flags.filter((flag) => !given.includes(flagName(flag)));
+  const entryPoints = entryPointsIn([...ENTRY_POINT_FLAGS, ...options.args ?? []]);
   return {
     controllerName: 'traefik.io/ingress-controller',
     ports: [{ name: 'http', port: 80, targetPort: PORTS.web }, { name: 'https', port: 443, targetPort: PORTS.websecure }],
@@ -74,19 +83,43 @@ export function traefik(options: TraefikOptions): ControllerDefinition {
     rules: RULES,
     routing: {
       service: { 'traefik.ingress.kubernetes.io/service.nativelb': 'true', 'traefik.ingress.kubernetes.io/service.passhostheader': 'false' },
-      ingress: {},
+      route: {},
       needsClusterIp: true,
     },
+    gateway: traefikGateway({ image: options.image ?? IMAGE, args: options.args ?? [], entryPoints }),
+    warnings: Object.keys(options.envVariables ?? {}).filter((name) => /^TRAEFIK_PROVIDERS_KUBERNETESGATEWAY(_|$)/i.test(name)).slice(0, 1)
+      .map((name) => `${name} has no effect, as Traefik ignores its variables once it has flags. Fix: Turn the provider on with gatewayApi, and put its options in args.`),
     check: () => {
       wholeSeconds(options.readinessDelay, 'readinessDelay');
       refuseSettings(given, { [`${PROVIDER}.ingressclass`]: 'className', [`${PROVIDER}.namespaces`]: 'watchedNamespaces' });
     },
-    pod: (install) => ({
-      containers: [container(options, install, [...unlessGiven(defaultFlags(install)), ...options.args ?? []])],
-      postStart: { [NAME]: timeToLoadRoutes(options.readinessDelay ?? Duration.seconds(5)) },
-      defaults: { stopArguments: { [NAME]: (times) => unlessGiven(stopFlags(times)) } },
-    }),
+    pod: (install) => {
+      const { gateway } = install;
+      if (gateway) addStartupRoute(install, gateway, PORTS.ping);
+      const flags = [...defaultFlags(install), ...gateway ? gatewayFlags(install) : []];
+      const publicEntryPoints = (): string[] => {
+        const ports = gateway?.containerPorts() ?? [];
+        return [...new Set(['web', 'websecure', ...entryPoints.filter(({ port }) => ports.includes(port)).map(({ name }) => name)])];
+      };
+      return {
+        containers: [container(options, install, [...unlessGiven(flags), ...options.args ?? []])],
+        postStart: { [NAME]: timeToLoadRoutes(options.readinessDelay ?? Duration.seconds(5)) },
+        defaults: { stopArguments: { [NAME]: (times) => unlessGiven(stopFlags(times, publicEntryPoints())) } },
+      };
+    },
   };
+}
+
+/** The entry points for TCP that the flags open. A later flag replaces an earlier one. */
+function entryPointsIn(args: string[]): EntryPoint[] {
+  const flags = flagsOf(args);
+  return [...flags].flatMap(([flag, address]) => {
+    const [, name] = /^--entrypoints\.([^.]+)\.address$/.exec(flag) ?? [];
+    const [, port] = /:(\d+)(?:\/tcp)?$/i.exec(address) ?? [];
+    const tlsFlag = `--entrypoints.${name}.http.tls`;
+    const tls = isOn(flags.get(tlsFlag)) || [...flags.keys()].some((other) => other.startsWith(`${tlsFlag}.`));
+    return name && port ? [{ name, port: Number(port), tls }] : [];
+  });
 }
 
 /**
@@ -97,17 +130,15 @@ function timeToLoadRoutes(delay: Duration): Hook[] {
   return delay.toMilliseconds() === 0 ? [] : [Hook.httpGet('/ping', { port: PORTS.ping }), Hook.sleep(delay)];
 }
 
-function stopFlags({ delay, shutdown }: StopTimes): string[] {
+function stopFlags({ delay, shutdown }: StopTimes, entryPoints: string[]): string[] {
   const age = maxConnectionAge(delay);
   const settings = [`lifeCycle.graceTimeOut=${shutdown}s`, ...age ? [`keepAliveMaxTime=${age}`] : []];
-  return settings.flatMap((setting) => ['web', 'websecure'].map((name) => `--entryPoints.${name}.transport.${setting}`));
+  return settings.flatMap((setting) => entryPoints.map((name) => `--entryPoints.${name}.transport.${setting}`));
 }
 
 function defaultFlags({ className, publishService, watchedNamespaces, metrics }: Install): string[] {
   return [
-    `--entryPoints.web.address=:${PORTS.web}`,
-    `--entryPoints.websecure.address=:${PORTS.websecure}`,
-    '--entryPoints.websecure.http.tls=true',
+    ...ENTRY_POINT_FLAGS,
     // Otherwise an Ingress that names no entry point is also served on the metrics port.
     '--entryPoints.web.asDefault=true',
     '--entryPoints.websecure.asDefault=true',
@@ -125,15 +156,16 @@ function defaultFlags({ className, publishService, watchedNamespaces, metrics }:
   ];
 }
 
-function container(options: TraefikOptions, { scope, metrics }: Install, args: string[]): ContainerProps {
+function container(options: TraefikOptions, { scope, metrics, gateway }: Install, args: string[]): ContainerProps {
   return {
     name: NAME,
-    image: options.image ?? 'traefik:v3.7',
+    image: options.image ?? IMAGE,
     imagePullPolicy: ImagePullPolicy.IF_NOT_PRESENT,
     args,
     ports: Object.entries(PORTS).filter(([name]) => metrics || name !== 'metrics').map(([name, number]) => ({ name, number })),
     envVariables: options.envVariables,
-    startup: httpProbe(PORTS.ping, '/ping', 1, 60),
+    // Not the readiness probe, or deleting the route would take every pod out of service.
+    startup: gateway ? httpProbe(PORTS.ping, ROUTES_LOADED, 1, 180) : httpProbe(PORTS.ping, '/ping', 1, 60),
     liveness: httpProbe(PORTS.ping, '/ping', 10, 3),
     readiness: httpProbe(PORTS.ping, '/ping', 2, 3),
     resources: options.resources ?? resourcesOf(100, 128, 1024),

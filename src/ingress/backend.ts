@@ -1,0 +1,69 @@
+import { ApiObject } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { HOST, MeshRouting } from './definition';
+import { InputError } from '../kubernetes/input-error';
+import { Json, valueAt } from '../kubernetes/json';
+import { originalJson, Transformer, transformerAt } from '../synth/intercept';
+import { atPath } from '../synth/reporting';
+
+// What a backend needs for the mesh under either API. It is done in the objects' final JSON, so it does not matter what made them.
+
+/** The object behind a construct, if it is of one of these kinds. */
+export function objectOf(construct: IConstruct | undefined, ...kinds: string[]): ApiObject | undefined {
+  if (!construct) return undefined;
+  if (!ApiObject.isApiObject(construct)) return objectOf(construct.node?.defaultChild, ...kinds);
+  return kinds.includes(construct.kind) ? construct : undefined;
+}
+
+export function namespaceOf(object: ApiObject, consequence: string): string {
+  const { name, namespace } = originalJson(object).metadata as Json;
+  if (!namespace) throw new InputError(`The ${object.kind} "${name}" has no namespace, so ${consequence}.`, 'Set a namespace on its chart or in its metadata.');
+  return String(namespace);
+}
+
+export function nameOf(object: ApiObject): string {
+  return String(valueAt(originalJson(object), ['metadata', 'name']));
+}
+
+export function hostOf(service: ApiObject): string {
+  return `${nameOf(service)}.${namespaceOf(service, 'its DNS name is unknown')}.svc`;
+}
+
+export function checkAddress(routing: MeshRouting, service: ApiObject): void {
+  const { clusterIP, type } = (originalJson(service).spec ?? {}) as Json;
+  if (routing.needsClusterIp && (clusterIP === 'None' || type === 'ExternalName')) {
+    throw new InputError(`The Service "${nameOf(service)}" has no cluster IP for the controller to send to.`, 'Route to a Service that is neither headless nor ExternalName.');
+  }
+}
+
+export function annotate(routing: MeshRouting, service: ApiObject, route: ApiObject): void {
+  for (const [object, annotations] of [[service, routing.service], [route, routing.route]] as const) {
+    transformerAt(object, ['metadata'], () => new Annotator(object)).wanted.push(() =>
+      Object.entries(annotations).map(([key, value]) => [key, value.includes(HOST) ? value.split(HOST).join(hostOf(service)) : value]));
+  }
+}
+
+class Annotator implements Transformer {
+  public readonly _path = ['metadata'];
+  public readonly wanted: (() => [key: string, value: string][])[] = [];
+
+  constructor(private readonly object: ApiObject) {}
+
+  public _transform(metadata: Json): Json {
+    return atPath(this.object.node.path, () => {
+      const annotations = { ...metadata.annotations as Json | undefined };
+      for (const [key, value] of this.wanted.flatMap((produce) => produce())) {
+        // A chart may have left "true" unquoted.
+        const found = String(annotations[key] ?? value);
+        if (found !== value) {
+          throw new InputError(
+            `The annotation ${key} is "${found}", but routeThroughMesh() needs "${value}".`,
+            'Remove the annotation, or give this backend an object of its own.',
+          );
+        }
+        annotations[key] = value;
+      }
+      return Object.keys(annotations).length > 0 ? { ...metadata, annotations } : metadata;
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import { ApiObject } from 'cdk8s';
+import { Filter, RouteRule, RouteSpec } from './api';
+import { backendTest } from './backends';
+import { InputError } from '../../kubernetes/input-error';
+import { Json, sortedCopy } from '../../kubernetes/json';
+import { Transformer, transformerAt } from '../../synth/intercept';
+import { atPath } from '../../synth/reporting';
+import { hostOf, namespaceOf } from '../backend';
+
+/**
+ * Gives a route's requests for a Service the Host of that Service.
+ *
+ * Istio picks an HTTP request's destination by its Host. It passes one with the client's host on in plain text, with none of the
+ * Service's routing, and a backend under strict mTLS refuses it.
+ */
+export function setHost(route: ApiObject, service: ApiObject): void {
+  transformerAt(route, ['spec'], () => new HostFilters(route)).services.add(service);
+}
+
+class HostFilters implements Transformer {
+  public readonly _path = ['spec'];
+  public readonly services = new Set<ApiObject>();
+
+  constructor(private readonly route: ApiObject) {}
+
+  public _transform(spec: Json): Json {
+    return atPath(this.route.node.path, () => {
+      let rules = (spec as RouteSpec | undefined)?.rules;
+      if (!rules) return spec;
+      for (const service of this.services) rules = rules.map((rule) => this.forService(rule, service));
+      return sortedCopy({ ...spec, rules });
+    });
+  }
+
+  /** More controllers know a rule's filters than a backend's, so the backend gets it only if the rule has others too. */
+  private forService(rule: RouteRule, service: ApiObject): RouteRule {
+    const isService = backendTest(service, namespaceOf(this.route, 'the Services that it can use are unknown'));
+    const refs = rule.backendRefs ?? [];
+    if (!refs.some(isService)) return rule;
+    const host = hostOf(service);
+    const found = [rule, ...refs.filter(isService)].flatMap(({ filters }) => filters ?? []).flatMap(hostsIn).find((name) => name !== host);
+    if (found !== undefined) {
+      throw new InputError(`A filter sets the Host to "${found}", but routeThroughMesh() needs "${host}".`, 'Remove the host name from the filter.');
+    }
+    const withHost = this.route.kind === 'HTTPRoute' ? withRewrite : withHeader;
+    if (refs.every(isService)) return { ...rule, filters: withHost(rule.filters ?? [], host) };
+    if (this.route.kind !== 'HTTPRoute') {
+      throw new InputError(
+        `A rule splits traffic between "${host}" and another backend, and a GRPCRoute can give a rule only one Host.`,
+        'Send the rule to one Service, and split its traffic in the mesh.',
+      );
+    }
+    return { ...rule, backendRefs: refs.map((ref) => isService(ref) ? { ...ref, filters: withHost(ref.filters ?? [], host) } : ref) };
+  }
+}
+
+function hostsIn({ urlRewrite, requestHeaderModifier }: Filter): string[] {
+  const headers = requestHeaderModifier?.set?.filter(({ name }) => isHost(name)) ?? [];
+  return [urlRewrite?.hostname ?? [], headers.map(({ value }) => value)].flat();
+}
+
+function isHost(header: string): boolean {
+  return String(header).toLowerCase() === 'host';
+}
+
+function withRewrite(filters: Filter[], hostname: string): Filter[] {
+  return withFilter(filters, 'URLRewrite', ({ urlRewrite }) => ({ urlRewrite: { ...urlRewrite, hostname } }));
+}
+
+/** A GRPCRoute has no URLRewrite. */
+function withHeader(filters: Filter[], value: string): Filter[] {
+  return withFilter(filters, 'RequestHeaderModifier', ({ requestHeaderModifier: modifier }) => ({
+    requestHeaderModifier: { ...modifier, set: [...modifier?.set?.filter(({ name }) => !isHost(name)) ?? [], { name: 'Host', value }] },
+  }));
+}
+
+/** The API server refuses a second filter of either type, so the user's own is extended. */
+function withFilter(filters: Filter[], type: string, extend: (filter: Filter) => Filter): Filter[] {
+  const all = filters.some((filter) => filter.type === type) ? filters : [...filters, { type }];
+  return all.map((filter) => filter.type === type ? { ...filter, ...extend(filter) } : filter);
+}

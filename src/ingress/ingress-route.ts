@@ -1,0 +1,46 @@
+import { ApiObject } from 'cdk8s';
+import { IConstruct } from 'constructs';
+import { annotate, checkAddress, nameOf } from './backend';
+import { MeshRouting } from './definition';
+import { InputError } from '../kubernetes/input-error';
+import { Json, valueAt } from '../kubernetes/json';
+import { originalJson } from '../synth/intercept';
+import { validateAtSynth } from '../synth/reporting';
+
+export interface IngressRoute {
+  readonly routing: MeshRouting;
+  readonly className: string;
+  readonly service: ApiObject;
+  readonly ingress: ApiObject;
+}
+
+/** Sends an Ingress's traffic for one Service through the mesh. */
+export function meshIngress(controller: IConstruct, route: IngressRoute): void {
+  validateAtSynth(controller, () => checkRoute(route));
+  annotate(route.routing, route.service, route.ingress);
+}
+
+function checkRoute({ routing, className, service, ingress }: IngressRoute): void {
+  if (Object.keys({ ...routing.service, ...routing.route }).length === 0) {
+    throw new InputError(
+      'routeThroughMesh() was called, but the controller has no annotations for it.',
+      'Pass meshServiceAnnotations or meshIngressAnnotations to IngressController.custom().',
+    );
+  }
+  checkAddress(routing, service);
+  const json = originalJson(ingress);
+  const ingressClass = valueAt(json, ['spec', 'ingressClassName']) ?? valueAt(json, ['metadata', 'annotations', 'kubernetes.io/ingress.class']);
+  if ((ingressClass ?? className) !== className) {
+    throw new InputError(`The Ingress ${ingress.node.path} is of class "${ingressClass}", which this controller does not serve.`, `Set its class to "${className}".`);
+  }
+  const name = nameOf(service);
+  if (!backendsOf(json).some((backend) => valueAt(backend, ['service', 'name']) === name)) {
+    throw new InputError(`The Ingress ${ingress.node.path} has no rule for the Service "${name}".`, 'Pass the Ingress that routes to it.');
+  }
+}
+
+function backendsOf(ingress: Json): Json[] {
+  const listAt = (json: Json, path: string[]): Json[] => valueAt(json, path) as Json[] | undefined ?? [];
+  const paths = listAt(ingress, ['spec', 'rules']).flatMap((rule) => listAt(rule, ['http', 'paths']));
+  return [valueAt(ingress, ['spec', 'defaultBackend']), ...paths.map(({ backend }) => backend)].filter(Boolean) as Json[];
+}
