@@ -10,6 +10,16 @@ export type IstioScenario = Scenario<IstioTrial>;
 
 /** A trial whose pods Istio's own injector sees. `injection` has no effect on it. */
 export class IstioTrial extends Trial {
+  /** The API client takes a GatewayClass for an object of a namespace, so kubectl makes those. They go with the cluster. */
+  public async deploy(objects: api.Manifest[] = this.chart.toJson()): Promise<void> {
+    const items = objects.filter(({ kind }) => kind === 'GatewayClass');
+    if (items.length > 0) {
+      const { ok, stderr } = await api.execute('kubectl', ['create', '--validate=strict', '-f', '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+      assert.ok(ok, stderr);
+    }
+    await super.deploy(objects.filter(object => !items.includes(object)));
+  }
+
   /** Pod metadata that asks for a proxy in the trial's mode, as people write it without this library. */
   public plainMetadata(proxyConfig: object = {}, annotations: object = {}): api.Manifest {
     return {

@@ -4,13 +4,14 @@ import { startBackend } from '../harness/backend';
 import { followLogs } from '../harness/container-logs';
 import { IstioTrial } from '../harness/trial';
 import { startIstio } from '../rig/control-plane';
+import { installGatewayApi } from '../rig/gateway-api';
 import { importIstioImages } from '../rig/images';
 import { RELEASE } from '../rig/install';
 import { SCENARIOS } from '../scenarios';
 
 async function main(filter: string) {
   startServers();
-  await importIstioImages();
+  await Promise.all([importIstioImages(), installGatewayApi()]);
   await startIstio();
   followLogs();
   await startBackend();

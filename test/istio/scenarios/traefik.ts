@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import { Duration } from 'cdk8s';
 import * as kplus from 'cdk8s-plus-27';
 import { webDeployment } from './server';
-import { IngressController, IngressControllerWithMesh } from '../../../src';
 import * as api from '../../cluster/harness/api';
 import { bothModes, legacy } from '../../cluster/harness/scenario';
-import { IMAGES } from '../../cluster/rig/images';
 import { assertNoneLost, callRepeatedly, counts, everyProtocol, Lane, Rollout, rollWithClients, stillOpenAt } from '../harness/clients';
+import { find, heldByTraefik, identityOf, traefik } from '../harness/edge';
 import { IstioScenario, IstioTrial } from '../harness/trial';
 
 interface Edge {
@@ -18,29 +16,19 @@ interface Edge {
 
 /** A real Traefik that routes to a STRICT backend. `edit` may change its pod template first. */
 async function deployEdge(t: IstioTrial, replicas: number, edit: (template: api.Manifest) => void = () => {}): Promise<Edge> {
-  const edge = new IngressControllerWithMesh(t.chart, 'edge', {
-    controller: IngressController.traefik({
-      image: IMAGES.traefik,
-      // At this level it logs its SIGTERM.
-      args: ['--log.level=INFO'],
-      resources: { cpu: { request: kplus.Cpu.millis(20) } },
-    }),
-    replicas,
-    watchedNamespaces: [t.name],
-    shutdownTimeout: Duration.seconds(10),
-  });
+  const edge = traefik(t, 'edge', { replicas });
   const backend = new kplus.Service(t.chart, 'backend', { selector: webDeployment(t), ports: [{ name: 'http', port: 8080 }] });
   const ingress = new kplus.Ingress(t.chart, 'route', { className: edge.className });
   ingress.addRule('/', kplus.IngressBackend.fromService(backend));
   edge.routeThroughMesh(backend, ingress);
 
   const objects: api.Manifest[] = t.chart.toJson();
-  const deployment = objects.find(({ kind, metadata }) => kind === 'Deployment' && metadata.name === edge.deployment.name)!;
+  const deployment = find(objects, edge.deployment);
   edit(deployment.spec.template);
   await t.deploy(objects);
   await t.podsReady(replicas + 1);
   await t.assertMode();
-  return { deployment, address: await t.clusterIp(edge.service), identity: `spiffe://cluster.local/ns/${t.name}/sa/${edge.serviceAccount.name}` };
+  return { deployment, address: await t.clusterIp(edge.service), identity: identityOf(t, edge) };
 }
 
 function roll(t: IstioTrial, { deployment, address }: Edge): Promise<Rollout> {
@@ -52,11 +40,6 @@ function roll(t: IstioTrial, { deployment, address }: Edge): Promise<Rollout> {
     ...everyProtocol('meshed', web, websecure),
   ];
   return rollWithClients(t, deployment, lanes);
-}
-
-/** On the HTTP port, a meshed client's connection ends in its own proxy. */
-function heldByTraefik({ lanes }: Rollout) {
-  return lanes.filter(({ from, protocol, url }) => protocol !== 'new' && (from === 'unmeshed' || url.startsWith('https')));
 }
 
 export const TRAEFIK: IstioScenario[] = [
@@ -78,8 +61,8 @@ export const TRAEFIK: IstioScenario[] = [
     underLoad: true,
     async run(t) {
       const rollout = await roll(t, await deployEdge(t, 2, ({ spec }) => {
-        const traefik = spec.containers.find(({ name }: api.Manifest) => name === 'traefik');
-        traefik.args = traefik.args.filter((flag: string) => !flag.includes('keepAliveMaxTime'));
+        const container = spec.containers.find(({ name }: api.Manifest) => name === 'traefik');
+        container.args = container.args.filter((flag: string) => !flag.includes('keepAliveMaxTime'));
       }));
       assert.deepEqual(stillOpenAt(t, 'traefik stop', rollout, heldByTraefik(rollout)), heldByTraefik(rollout));
       return counts(rollout);
