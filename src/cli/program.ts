@@ -1,10 +1,11 @@
 import { Command, CommanderError, Option } from 'commander';
+import { applyCommand } from './commands/apply';
 import { checkCommand, FORMATS } from './commands/check';
 import { explainCommand } from './commands/explain';
-import { fixCommand } from './commands/fix';
 import { MESH_FORMS } from './config/clusters';
 import { CONFIG_FILE } from './config/config';
-import { printable, Terminal } from './terminal';
+import { Terminal } from './terminal';
+import { printable } from '../findings/printable';
 import { InputError } from '../kubernetes/input-error';
 
 /** The exit code of a command that could not do its job. 1 is for findings. */
@@ -14,7 +15,7 @@ export const FAILED = 2;
 export async function run(args: readonly string[], terminal: Terminal): Promise<number> {
   let exitCode = 0;
   const program = new Command('cdk8s-lifecycle')
-    .description('Finds and mends faults in how pods start, stop and finish, in any Kubernetes manifests.')
+    .description('Finds and fixes faults in how pods start, stop and finish, in any Kubernetes manifests.')
     .version(terminal.version)
     .exitOverride()
     .configureOutput({ writeOut: (text) => terminal.stdout.write(text), writeErr: (text) => terminal.stderr.write(text) });
@@ -35,10 +36,11 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     .option('--include-info', 'report INFO findings too')
     .option('--baseline <FILE>', 'accept the findings in this file')
     .option('--write-baseline <FILE>', 'write the findings to this file, and accept them');
-  command('fix', 'print the mended manifests, and on standard error what is left', fixCommand)
+  command('apply', 'print the manifests with the policy applied, and on standard error the findings that are left', applyCommand)
+    .alias('fix')
     .addOption(new Option('--write', 'replace the files').conflicts('diff'))
     .option('--diff', 'print the changes as a patch');
-  command('explain', 'print how each workload starts and stops once it is mended', explainCommand)
+  command('explain', 'print how each workload starts and stops after apply', explainCommand)
     .option('--diagram', 'as Mermaid charts');
 
   try {

@@ -1,5 +1,6 @@
 import { heading } from './explain';
 import { shutdownTimeline, startSequence } from './timeline';
+import { printable } from '../findings/printable';
 import { Plan } from '../plan/plan';
 
 /** The plan as a Mermaid Gantt chart. Start-up has an order but no known times, so it is a row of text at second 0. */
@@ -23,7 +24,7 @@ export function diagramPlan(plan: Plan): string {
     lines.push(`[${container}] ${activity} ${from}-${to} s :${activity === 'shuts down' ? '' : 'active, '}s${index}, ${start}, ${to - from}s`);
   });
   lines.push(`grace period ${gracePeriod} s, then SIGKILL :crit, 0, ${gracePeriod}s`);
-  return ['gantt', ...lines.map((line) => `  ${line}`)].join('\n') + '\n';
+  return ['gantt', ...lines.map((line) => `  ${printable(line)}`)].join('\n') + '\n';
 }
 
 /** A colon ends a task's name, and `#` and `;` end the line. */

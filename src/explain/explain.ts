@@ -1,4 +1,5 @@
 import { shutdownTimeline, startSequence } from './timeline';
+import { printable } from '../findings/printable';
 import { sum } from '../kubernetes/quantities';
 import { Plan } from '../plan/plan';
 
@@ -21,8 +22,8 @@ export function explainPlan(plan: Plan): string {
     ['Limits', limits(plan)],
     ['Warnings', plan.problems.map(({ message, ruleId }) => `${message} [${ruleId}]`)],
   ];
-  const body = sections.filter(([, lines]) => lines.length > 0).map(([title, lines]) => [title, ...lines.map((line) => `  ${line}`)].join('\n'));
-  return [`${heading(plan)}\n${modeLine(plan)}`, ...body].join('\n\n') + '\n';
+  const body = sections.filter(([, lines]) => lines.length > 0).map(([title, lines]) => [title, ...lines.map((line) => `  ${printable(line)}`)].join('\n'));
+  return [[heading(plan), modeLine(plan)].map(printable).join('\n'), ...body].join('\n\n') + '\n';
 }
 
 export function heading({ workload, cluster }: Plan): string {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { Finding } from './finding';
 import { InputError } from '../kubernetes/input-error';
 import { FieldPath, isJson, Json, valueAt } from '../kubernetes/json';
@@ -60,7 +60,7 @@ export function readBaseline(file: string): BaselineEntry[] {
     new InputError(`The baseline ${file} ${problem}.`, fix);
   let baseline: unknown;
   try {
-    baseline = JSON.parse(readFileSync(file, 'utf8'));
+    baseline = JSON.parse(textOf(file));
   } catch (error) {
     throw fault(`cannot be read: ${(error as Error).message}`);
   }
@@ -72,6 +72,38 @@ export function readBaseline(file: string): BaselineEntry[] {
   return findings;
 }
 
+/** Throws an `InputError` if there is a file that a new baseline must not replace, as after `--write-baseline k8s/*.yaml`. */
+export function checkReplaceable(file: string): void {
+  if (!existsSync(file) || (statSync(file).isFile() && mayBeReplaced(file))) return;
+  throw new InputError(`${file} is not a baseline, so it is not replaced.`, 'Give the baseline a file of its own, as in lifecycle-baseline.json.');
+}
+
+/** An empty file has nothing to lose. A baseline that a merge has broken is still one, and is put right by writing it again. */
+function mayBeReplaced(file: string): boolean {
+  try {
+    const text = textOf(file);
+    return /^\s*($|\{\s*"version":\s*1,\s*"findings":\s*\[)/.test(text) || Array.isArray(readBaseline(file));
+  } catch {
+    return false;
+  }
+}
+
+/** The decoder drops a byte order mark. */
+function textOf(file: string): string {
+  return new TextDecoder().decode(readFileSync(file));
+}
+
+export function isEntryFor(entry: BaselineEntry, report: Located): boolean {
+  return keyOf(entry) === keyOf(entryOf(report));
+}
+
+/** The name of the container that a field is in. */
+export function containerOf(object: Json, field: FieldPath): string | undefined {
+  const list = field.findIndex((key) => key === 'containers' || key === 'initContainers');
+  const name = list < 0 ? undefined : valueAt(object, [...field.slice(0, list + 2), 'name']);
+  return typeof name === 'string' ? name : undefined;
+}
+
 function isEntry(entry: unknown): boolean {
   if (!isJson(entry)) return false;
   const { ruleId, resource, namespace = '', container = '', count = 1, ...unknown } = entry;
@@ -80,9 +112,7 @@ function isEntry(entry: unknown): boolean {
 }
 
 function entryOf({ finding: { ruleId, resource, resourceNamespace: namespace }, document, field }: Located): BaselineEntry {
-  const list = field.findIndex((key) => key === 'containers' || key === 'initContainers');
-  const name = list < 0 ? undefined : valueAt(document.object, [...field.slice(0, list + 2), 'name']);
-  return { resource, namespace, ruleId, container: typeof name === 'string' ? name : undefined };
+  return { resource, namespace, ruleId, container: containerOf(document.object, field) };
 }
 
 function keyOf({ ruleId, resource, namespace, container }: BaselineEntry): string {

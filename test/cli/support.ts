@@ -31,9 +31,9 @@ kind: Deployment
 metadata:
   name: web
 spec:
+  selector: {matchLabels: {app: web}}
   template:
-    metadata:
-      labels: {app: web}
+    metadata: {labels: {app: web}}
     spec:
       terminationGracePeriodSeconds: 30
       containers:
@@ -44,13 +44,14 @@ spec:
               sleep: {seconds: 40}
 `;
 
-/** Has no fault, and `fix` gives it a delay. */
+/** Has no fault, and `apply` gives it a delay. */
 export const PLAIN = `apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: api
   labels: {tier: front}
 spec:
+  selector: {matchLabels: {app: api}}
   template:
     spec:
       containers:

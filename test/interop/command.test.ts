@@ -54,20 +54,20 @@ test('the command runs with no cdk8s installed, and its exit codes reach the she
   expect(output([NAME, '--version'])).toBe(`${VERSION}\n`);
   const rendered = template(helm4);
   expect(shell([NAME, 'check'], rendered)).toMatchObject({ status: 1, stdout: expect.stringContaining('from widgets/templates/migrate.yaml') });
-  expect(shell([NAME, 'check'], output([NAME, 'fix'], rendered)).status).toBe(0);
-  expect(shell([NAME, 'check', CHART])).toMatchObject({ status: 2, stderr: expect.stringContaining('Helm template') });
+  expect(shell([NAME, 'check'], output([NAME, 'apply'], rendered)).status).toBe(0);
+  expect(shell([NAME, 'check', CHART])).toMatchObject({ status: 2, stderr: expect.stringContaining('Not checked: 1 Helm chart') });
 });
 
 test('a long stream arrives whole, and a reader that leaves early is no fault', () => {
   const long = `${template(helm4)}---\n`.repeat(200);
   writeFileSync(join(folder, 'long.yaml'), long);
-  expect(output(['sh', '-c', `${NAME} fix long.yaml | grep -c '^kind: Job'`])).toBe('200\n');
-  expect(shell(['bash', '-o', 'pipefail', '-c', `${NAME} fix long.yaml | head -1`])).toMatchObject({ status: 0, stdout: '---\n' });
+  expect(output(['sh', '-c', `${NAME} apply long.yaml | grep -c '^kind: Job'`])).toBe('200\n');
+  expect(shell(['bash', '-o', 'pipefail', '-c', `${NAME} apply long.yaml | head -1`])).toMatchObject({ status: 0, stdout: '---\n' });
 });
 
 test('Helm 3 runs it as a post-renderer, and keeps hooks from it', () => {
-  const piped = output([NAME, 'fix'], template(helm3));
-  const result = template(helm3, '--post-renderer', NAME, '--post-renderer-args', 'fix');
+  const piped = output([NAME, 'apply'], template(helm3));
+  const result = template(helm3, '--post-renderer', NAME, '--post-renderer-args', 'apply');
   expect(podOf(result, 'Deployment')).toEqual(podOf(piped, 'Deployment'));
   expect(podOf(result, 'Deployment')).not.toEqual(podOf(template(helm3), 'Deployment'));
   expect(faultsIn(result)).toContain(HANGS);
@@ -76,7 +76,7 @@ test('Helm 3 runs it as a post-renderer, and keeps hooks from it', () => {
 
 test('Helm 4 runs the package as a plugin, and gives it hooks too', () => {
   output([helm4, 'plugin', 'install', `./node_modules/${NAME}`]);
-  const piped = output([NAME, 'fix'], template(helm4));
+  const piped = output([NAME, 'apply'], template(helm4));
   const result = template(helm4, '--post-renderer', NAME);
   for (const kind of ['Deployment', 'Job']) expect(podOf(result, kind)).toEqual(podOf(piped, kind));
   expect(faultsIn(result)).not.toContain(HANGS);
@@ -98,7 +98,7 @@ test('Kustomize runs the function in the docs, also on the hooks of a chart that
     return output([kustomize, 'build', '--enable-alpha-plugins', '--enable-exec', '--enable-helm', '--helm-command', helm4, 'overlay']);
   };
   const [plain, result] = [build([]), build(['lifecycle.yaml'])];
-  for (const kind of ['Deployment', 'Job']) expect(podOf(result, kind)).toEqual(podOf(output([NAME, 'fix'], plain), kind));
+  for (const kind of ['Deployment', 'Job']) expect(podOf(result, kind)).toEqual(podOf(output([NAME, 'apply'], plain), kind));
   expect(faultsIn(plain)).toContain(HANGS);
   expect(faultsIn(result)).not.toContain(HANGS);
 });

@@ -1,15 +1,20 @@
-import { sync as writeAtomically } from 'write-file-atomic';
-import { check } from '../../engine/check';
-import { applyBaseline, describeStale, formatBaseline, readBaseline } from '../../findings/baseline';
+import { checkAll } from './run';
+import { Report } from '../../engine/report';
+import { applyBaseline, BaselineEntry, checkReplaceable, describeStale, formatBaseline, isEntryFor, readBaseline } from '../../findings/baseline';
 import { applyLevels, fails, Levels } from '../../findings/levels';
+import { printable } from '../../findings/printable';
 import { InputError } from '../../kubernetes/input-error';
-import { extent, locateReport, skippedNote, tally } from '../formats/located';
+import { metadataOf } from '../../kubernetes/metadata';
+import { locateReport, tally } from '../formats/located';
 import { formatMarkdown } from '../formats/markdown';
 import { formatSarif } from '../formats/sarif';
+import { extent, formatOmissions, omissionsOf, skippedNote } from '../formats/summary';
 import { formatText } from '../formats/text';
-import { onFile } from '../input/files';
-import { byCluster, CommonFlags, readInput } from '../input/manifests';
-import { count, hasColors, printable, Terminal } from '../terminal';
+import { Manifest } from '../input/manifest';
+import { CommonFlags, Input, readInput } from '../input/manifests';
+import { writeFiles } from '../output/write';
+import { isWithin } from '../repository/folders';
+import { count, hasColors, Terminal } from '../terminal';
 
 export const FORMATS = ['text', 'json', 'sarif', 'markdown'] as const;
 
@@ -23,36 +28,53 @@ export interface CheckFlags extends CommonFlags {
 
 /** @returns the exit code. */
 export async function checkCommand(paths: readonly string[], flags: CheckFlags, terminal: Terminal): Promise<number> {
+  if (flags.writeBaseline !== undefined) checkReplaceable(flags.writeBaseline);
   const input = await readInput(paths, flags, terminal);
   const { config, manifests } = input;
+  const omissions = omissionsOf(input);
   if (manifests.length === 0) {
-    throw new InputError(`There is no Kubernetes object in the input.${skippedNote(input)}`, 'Check the paths, and that the step which renders the manifests succeeded.');
+    terminal.stderr.write(formatOmissions(omissions));
+    const fix = omissions.length > 0 ? 'Render the manifests first, as shown above.' : 'Check the paths, and that the step which renders the manifests succeeded.';
+    throw new InputError(`There is no Kubernetes object in the input.${skippedNote(input)}`, fix);
   }
   const levels: Levels = {
     rules: config.levels.rules,
     failOn: flags.failOn?.toUpperCase() as Levels['failOn'] ?? config.levels.failOn,
     includeInfo: flags.includeInfo ?? config.levels.includeInfo,
   };
-  const reports = byCluster(manifests).flatMap(([{ injectedByDefault }, documents]) => check(documents, { injectedByDefault }));
+  const reports = checkAll(input);
 
   const { writeBaseline, baseline = config.baseline } = flags;
   if (writeBaseline !== undefined) {
     const accepted = applyLevels(reports, levels);
-    onFile(writeBaseline, 'written', () => writeAtomically(writeBaseline, formatBaseline(accepted)));
-    terminal.stderr.write(`Wrote ${count(accepted.length, 'finding')} to ${writeBaseline}.\n`);
+    writeFiles([{ path: writeBaseline, text: formatBaseline(accepted) }]);
+    terminal.stderr.write(`Wrote ${count(accepted.length, 'finding')} to ${printable(writeBaseline)}.\n`);
   }
   const baselineFile = writeBaseline ?? baseline;
   const { fresh, stale } = applyBaseline(reports, baselineFile === undefined ? [] : readBaseline(baselineFile));
-  stale.forEach((entry) => terminal.stderr.write(`${printable(describeStale(entry))}\n`));
+  // A baseline names no files. It is taken to be all for this run if it is in a folder of the run, or is named for a pipe.
+  const isWhole = paths.every((path) => path === '-') ? flags.baseline !== undefined : paths.some((path) => isWithin(path, baselineFile ?? '.'));
+  for (const entry of isWhole ? stale : staleInPart(stale, input, reports)) terminal.stderr.write(`${printable(describeStale(entry))}\n`);
 
   const found = applyLevels(fresh, levels).map((report) => locateReport(report));
   const accepted = reports.length - fresh.length;
   const summary = `${tally(found)} in ${extent(input)}.${accepted > 0 ? ` The baseline accepts ${count(accepted, 'finding')}.` : ''}${skippedNote(input)}`;
   terminal.stdout.write({
-    text: () => formatText(found, summary, hasColors(terminal.stdout)),
+    text: () => formatText(found, summary, hasColors(terminal.stdout)) + formatOmissions(omissions),
     json: () => JSON.stringify(found.map(({ finding }) => finding), undefined, 2) + '\n',
     sarif: () => formatSarif(found, terminal.version),
-    markdown: () => formatMarkdown(found, summary),
+    markdown: () => formatMarkdown(found, summary, omissions),
   }[flags.format]());
+  if (flags.format === 'json' || flags.format === 'sarif') terminal.stderr.write(formatOmissions(omissions));
   return found.some(({ finding }) => fails(finding, levels)) ? 1 : 0;
+}
+
+/**
+ * The entries that a run over some of the files shows to be stale: their object is in it, and has no such finding left.
+ * The rest of a count may be for an object of the same name elsewhere.
+ */
+function staleInPart(stale: readonly BaselineEntry[], { manifests, owners }: Input, reports: readonly Report<Manifest>[]): BaselineEntry[] {
+  if (stale.length === 0) return [];
+  const seen = new Set(manifests.map((manifest) => JSON.stringify([owners.resourceOf(manifest), metadataOf(manifest.object).namespace])));
+  return stale.filter((entry) => seen.has(JSON.stringify([entry.resource, entry.namespace])) && !reports.some((report) => isEntryFor(entry, report)));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { dirname, resolve } from 'node:path';
+import { PathPattern } from './pattern';
 import { LEVELS } from '../../engine/options/read-levels';
 import { readOptions } from '../../engine/options/read-options';
 import { CLUSTER_KEYS } from '../../engine/options/read-target';
@@ -22,6 +22,9 @@ export interface Config {
   readonly target: Json;
   readonly targets: readonly { readonly matches: (file: string) => boolean; readonly target: Json }[];
   readonly isIgnored: (file: string) => boolean;
+  /** Those of `targets` and `ignore`. */
+  readonly patterns: readonly { readonly field: FieldPath; readonly pattern: PathPattern }[];
+  readonly repeatedKeys: readonly InputError[];
   readonly levels: Levels;
   readonly baseline?: string;
   readonly defaults: Policy;
@@ -66,7 +69,8 @@ export function loadConfig(named?: string): Config {
   const source = new Source(file, readText(file));
   const [first, second] = addressesIn(source);
   if (second) throw source.error(second, 'The config file has a second document.', 'Join them into one.');
-  return first ? readConfig(source, first, dirname(file)) : toConfig({}, '.', (_, fault) => fault);
+  if (!first) return toConfig({}, '.', (_, fault) => fault);
+  return { ...readConfig(source, first, dirname(file)), repeatedKeys: source.repeatedKeys.map(({ fault }) => fault) };
 }
 
 /** Kustomize sends the file that declares a function along with the objects. Its `spec` takes the place of the config file. */
@@ -101,21 +105,22 @@ function toConfig(read: Fields, folder: string, errorAt: Config['errorAt']): Con
   const {
     $schema: _schema, version: _version, targets = [], ignore = [], rules, failOn, includeInfo, baseline, defaults, overrides = [], ...target
   } = read;
+  const patterns: Config['patterns'][number][] = [];
+  const matcher = (texts: readonly string[], field: FieldPath): (file: string) => boolean => {
+    const own = texts.map((one, index) => ({ field: [...field, index], pattern: new PathPattern(one, folder) }));
+    patterns.push(...own);
+    return (file) => own.some((one) => one.pattern.matches(file));
+  };
   return {
     target,
-    targets: targets.map(({ paths, ...own }) => ({ matches: matcher(paths, folder), target: own })),
-    isIgnored: matcher(ignore, folder),
+    targets: targets.map(({ paths, ...own }, index) => ({ matches: matcher(paths, ['targets', index, 'paths']), target: own })),
+    isIgnored: matcher(ignore, ['ignore']),
+    patterns,
+    repeatedKeys: [],
     levels: { rules, failOn, includeInfo },
     baseline: baseline === undefined ? undefined : resolve(folder, baseline),
     defaults: defaults ?? { options: {} },
     overrides,
     errorAt,
   };
-}
-
-/** Patterns start at the config file's folder. One that matches a folder matches all that is in it. */
-function matcher(patterns: readonly string[], folder: string): (file: string) => boolean {
-  if (patterns.length === 0) return () => false;
-  const isMatch = picomatch(patterns.map((one) => one.replace(/\/+$/, '')).flatMap((one) => [one, `${one}/**`]), { dot: true });
-  return (file) => isMatch(relative(folder, file).replaceAll(sep, '/'));
 }

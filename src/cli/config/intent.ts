@@ -2,7 +2,7 @@ import { Config } from './config';
 import { Layer, mergeLayers } from '../../engine/options/layers';
 import { isSelected, selectableOf } from '../../engine/options/selector';
 import { Intent } from '../../plan/intent';
-import { Manifest } from '../input/manifests';
+import { Manifest } from '../input/manifest';
 
 /** `defaults` and each of `overrides` are one `applyDefaults()`, and each is nearer than the one before. */
 export function intentFor({ object, cluster: { injectedByDefault } }: Manifest, { defaults, overrides }: Config): Intent | undefined {

@@ -1,7 +1,8 @@
 import { Report } from '../../engine/report';
 import { Finding, Severity } from '../../findings/finding';
 import { Json, withValueAt } from '../../kubernetes/json';
-import { Input, Manifest } from '../input/manifests';
+import { groupBy } from '../input/group-by';
+import { Manifest } from '../input/manifest';
 import { Source, STDIN } from '../input/source';
 import { count } from '../terminal';
 
@@ -36,20 +37,11 @@ const SEVERITIES = [Severity.ERROR, Severity.WARNING, Severity.INFO];
 
 /** The gravest come first. */
 export function groupRepeats(all: readonly Located[]): Group[] {
-  return groupBy(all, ({ ruleId, severity, fix }) => `${ruleId} ${severity} ${fix}`).map((group) => {
+  return [...groupBy(all, ({ finding: { ruleId, severity, fix } }) => [`${ruleId} ${severity} ${fix}`]).values()].map((group) => {
     const { ruleId, severity, fix } = group[0].finding;
-    const causes = groupBy(group, ({ message }) => message).map((places) => ({ message: places[0].finding.message, places }));
+    const causes = [...groupBy(group, ({ finding }) => [finding.message])].map(([message, places]) => ({ message, places }));
     return { ruleId, severity, fix, causes };
   }).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-}
-
-function groupBy(all: readonly Located[], keyOf: (finding: Finding) => string): Located[][] {
-  const groups = new Map<string, Located[]>();
-  for (const located of all) {
-    const key = keyOf(located.finding);
-    if (!groups.get(key)?.push(located)) groups.set(key, [located]);
-  }
-  return [...groups.values()];
 }
 
 export function resourceOf({ resource, resourceNamespace: namespace }: Finding): string {
@@ -62,15 +54,4 @@ export function tally(all: readonly Located[]): string {
   return counts.filter(({ number }) => number > 0)
     .map(({ severity, number }) => severity === Severity.INFO ? `${number} info` : count(number, severity.toLowerCase()))
     .join(', ') || 'No findings';
-}
-
-/** As in "3 workloads (12 objects, 2 files)". */
-export function extent({ manifests, sources }: Input): string {
-  const workloads = manifests.filter(({ object, target }) => target.kinds.of(object)).length;
-  return `${count(workloads, 'workload')} (${count(manifests.length, 'object')}, ${count(sources.length, 'file')})`;
-}
-
-/** A sentence with a space before it, or nothing. */
-export function skippedNote({ skipped }: Input): string {
-  return skipped === 0 ? '' : ` Skipped ${count(skipped, 'document')} that ${skipped === 1 ? 'is' : 'are'} not Kubernetes.`;
 }

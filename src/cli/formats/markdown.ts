@@ -1,12 +1,16 @@
 import { groupRepeats, Located, resourceOf } from './located';
-import { count, printable } from '../terminal';
+import { Omission } from './summary';
+import { printable } from '../../findings/printable';
+import { count } from '../terminal';
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_LENGTH = 60_000;
+/** Keeps the names of what was not checked from crowding out the findings. */
+const MAX_OMISSION = 2_000;
 
 /** A comment for a pull request. */
-export function formatMarkdown(all: readonly Located[], summary: string): string {
-  let text = `### cdk8s-lifecycle\n\n${summary}\n`;
+export function formatMarkdown(all: readonly Located[], summary: string, omissions: readonly Omission[]): string {
+  let text = `### cdk8s-lifecycle\n\n${summary}\n${omissions.map(omissionOf).join('')}`;
   let shown = 0;
   for (const { ruleId, severity, fix, causes } of groupRepeats(all)) {
     const ending = `\n**Fix:** ${prose(fix)}\n`;
@@ -22,6 +26,10 @@ export function formatMarkdown(all: readonly Located[], summary: string): string
     if (section) text += section + ending;
   }
   return shown === all.length ? text : `${text}\nThere is no room here for ${count(all.length - shown, 'more finding')}.\n`;
+}
+
+function omissionOf({ text, command }: Omission): string {
+  return `\n${prose(text.length > MAX_OMISSION ? `${text.slice(0, MAX_OMISSION)} …` : text)} ${code(command)}\n`;
 }
 
 function placeOf({ finding, source, template }: Located): string {

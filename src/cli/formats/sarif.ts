@@ -1,8 +1,9 @@
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Located, resourceOf } from './located';
 import { Severity } from '../../findings/finding';
 import { ALL_RULES } from '../../rules';
+import { isWithin, pathFrom } from '../repository/folders';
 
 const LEVELS = { [Severity.ERROR]: 'error', [Severity.WARNING]: 'warning', [Severity.INFO]: 'note' };
 
@@ -40,6 +41,5 @@ function literal(text: string): string {
 
 /** Relative to the working folder, which in CI is the root of the repository. */
 function uriOf(file: string): string {
-  const path = relative('.', file);
-  return path.split(sep)[0] === '..' || isAbsolute(path) ? pathToFileURL(resolve(file)).href : path.split(sep).map(encodeURIComponent).join('/');
+  return isWithin('.', file) ? pathFrom('.', file).split('/').map(encodeURIComponent).join('/') : pathToFileURL(resolve(file)).href;
 }

@@ -1,7 +1,7 @@
 import { createColors } from 'picocolors';
 import { groupRepeats, Located, resourceOf } from './located';
 import { Severity } from '../../findings/finding';
-import { printable } from '../terminal';
+import { printable } from '../../findings/printable';
 
 const EXCERPT_LINES = 3;
 const EXCERPT_WIDTH = 120;

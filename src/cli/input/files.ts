@@ -1,37 +1,55 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { STDIN } from './source';
 import { InputError } from '../../kubernetes/input-error';
 
 export const MAX_BYTES = 64 * 2 ** 20;
 
-/** `fix` writes back what it read, so the byte order mark stays in the text, and no byte may be lost in decoding. */
+/** `apply` writes back what it read, so the byte order mark stays in the text, and no byte may be lost in decoding. */
 const UTF8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
+
+export const KUSTOMIZATION_FILES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
 export interface FoundFile {
   readonly path: string;
+  /** The absolute path with no link in it. A pipe, as in `<(helm template .)`, has none. */
+  readonly real?: string;
   /** Whether the user named only a folder above it. */
   readonly inFolder: boolean;
 }
 
 /** The files that the paths stand for, each once. `-` is passed on. */
-export function findFiles(paths: readonly string[], isIgnored: (path: string) => boolean): FoundFile[] {
+export function findFiles(paths: readonly string[], isIgnored: (path: string) => boolean, warn: (fault: InputError) => unknown): FoundFile[] {
   const seen = new Set<string>();
   const visit = (path: string, inFolder: boolean): FoundFile[] => {
-    const isFolder = path !== '-' && onFile(path, 'read', () => statSync(path)).isDirectory();
-    // A pipe, as in `<(helm template .)`, has no real path.
-    const identity = path !== '-' && (isFolder || statSync(path).isFile()) ? realpathSync(path) : path;
-    if (seen.has(identity)) return [];
-    seen.add(identity);
-    if (!isFolder) return [{ path, inFolder }];
-    return onFile(path, 'read', () => readdirSync(path)).sort()
-      .filter((name) => !name.startsWith('.') && name !== 'node_modules')
-      .map((name) => join(path, name))
-      .filter((child) => !isIgnored(child) && (/\.(ya?ml|json)$/i.test(child) || onFile(child, 'read', () => statSync(child, { throwIfNoEntry: false }))?.isDirectory()))
-      .flatMap((child) => visit(child, true));
+    const stats = path === '-' ? undefined : onFile(path, 'read', () => statSync(path));
+    if (inFolder && !stats?.isDirectory() && !mayBeManifest(path)) return [];
+    const real = stats?.isDirectory() || stats?.isFile() ? realpathSync(path) : undefined;
+    if (seen.has(real ?? path)) return [];
+    seen.add(real ?? path);
+    if (!stats?.isDirectory()) return [{ path, real, inFolder }];
+    return onFile(path, 'read', () => readdirSync(path, { withFileTypes: true }))
+      .filter((entry) => isSearched(entry.name) && (!entry.isFile() || mayBeManifest(entry.name)))
+      .sort((a, b) => a.name < b.name ? -1 : 1)
+      .flatMap((entry) => {
+        const child = join(path, entry.name);
+        if (isIgnored(child)) return [];
+        if (!entry.isSymbolicLink() || existsSync(child)) return visit(child, true);
+        if (mayBeManifest(child)) warn(new InputError(`${child} is a link that leads nowhere, so it is skipped.`, 'Correct or remove the link.'));
+        return [];
+      });
   };
   return paths.filter((path) => path === '-' || !isIgnored(path)).flatMap((path) => visit(path, false));
+}
+
+/** Whether a search of a folder looks at the entry of this name. */
+export function isSearched(name: string): boolean {
+  return !name.startsWith('.') && name !== 'node_modules';
+}
+
+function mayBeManifest(path: string): boolean {
+  return /\.(ya?ml|json)$/i.test(path) || KUSTOMIZATION_FILES.includes(basename(path));
 }
 
 export function readText(path: string): string {

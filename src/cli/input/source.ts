@@ -1,10 +1,11 @@
 import { skim } from './skim';
 import { InputError } from '../../kubernetes/input-error';
 import { FieldPath } from '../../kubernetes/json';
+import { isSame } from '../yaml/align';
 import { locate } from '../yaml/locate';
 import { parseYaml, splitStream } from '../yaml/parse';
 import { Lines } from '../yaml/text';
-import { MAX_ALIASED, Node, YamlError } from '../yaml/tree';
+import { isMerge, MAX_ALIASED, Node, YamlError } from '../yaml/tree';
 
 export const STDIN = '<stdin>';
 
@@ -23,11 +24,26 @@ export interface Address {
   readonly path: FieldPath;
 }
 
+/** A key that a map has once more further down. */
+export interface RepeatedKey {
+  readonly part: number;
+  /** Whether its value is lost. */
+  readonly differs: boolean;
+  readonly fault: InputError;
+}
+
+const UNRENDERED = 'This is a Helm template that has not been rendered.';
+
+export function isUnrendered({ problem }: InputError): boolean {
+  return problem.endsWith(UNRENDERED);
+}
+
 const TEMPLATE_ACTION = /^(?![ \t]*#).*?(?<!\$)\{\{-?\s*(?:[.$(]|\/\*|(?:if|else|end|range|with|include|template|define|toYaml|tpl|printf|default|required)\b)/m;
 
 /** The parsed text of a file, or of standard input. */
 export class Source {
   public readonly parts: Part[] = [];
+  public readonly repeatedKeys: RepeatedKey[] = [];
   private lineIndex?: Lines;
   /** Trees take much memory, and few are needed. Findings come in order, so the last one is all that is worth keeping. */
   private parsed?: { part: number; roots: Node[] };
@@ -39,7 +55,9 @@ export class Source {
     for (const part of splitStream(text)) {
       try {
         const head = skim(part);
-        this.parts.push({ text: part, offset, values: head ? [head] : parseYaml(part, budget).map(valueOfRoot) });
+        const roots = head ? [] : parseYaml(part, budget);
+        roots.forEach((root) => this.findRepeatedKeys(root, offset));
+        this.parts.push({ text: part, offset, values: head ? [head] : roots.map(valueOfRoot) });
       } catch (error) {
         if (!(error instanceof YamlError)) throw error;
         const action = TEMPLATE_ACTION.exec(part);
@@ -71,7 +89,21 @@ export class Source {
   }
 
   public unrendered(offset: number): InputError {
-    return this.errorAt(offset, 'This is a Helm template that has not been rendered.', 'Give the output of "helm template", as a file or through a pipe.');
+    return this.errorAt(offset, UNRENDERED, 'Give the output of "helm template", as a file or through a pipe.');
+  }
+
+  private findRepeatedKeys({ entries, kind, value }: Node, offset: number): void {
+    for (const { node } of entries) this.findRepeatedKeys(node, offset);
+    if (kind !== 'map' || entries.length < 2 || (entries.length === Object.keys(value as object).length && !entries.some(isMerge))) return;
+    const last = new Map(entries.map((entry) => [String(entry.key!.value), entry]));
+    for (const entry of entries) {
+      const name = String(entry.key!.value);
+      const winner = last.get(name)!;
+      if (winner === entry || isMerge(entry)) continue;
+      const problem = `The key ${JSON.stringify(name)} is given again on line ${this.lines.numberAt(offset + winner.key!.start)}, and only that one counts.`;
+      const fault = this.errorAt(offset + entry.key!.start, problem, 'Join the two.');
+      this.repeatedKeys.push({ part: this.parts.length, differs: !isSame(entry.node.value, winner.node.value), fault });
+    }
   }
 
   private errorAt(offset: number, problem: string, fix: string): InputError {

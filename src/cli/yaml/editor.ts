@@ -1,4 +1,5 @@
 import { alignLists, isSame, isSameField, isUnset, own } from './align';
+import { commentsIn } from './comments';
 import { entryOf, nameOf } from './locate';
 import { columnOf, lineEnd, lineStart, nextToken, shift } from './text';
 import { Entry, isMerge, mergedNodes, Node } from './tree';
@@ -145,10 +146,15 @@ export class Editor {
     const text = this.changes(node, this.spans(node, start), wanted, moves).map((change) => {
       const { span, key, value } = change;
       if (!span) return key === undefined ? this.newItem(value, column, change.moves) : `${newLine}${this.writer.flow(key)}:${this.newValue(change, ':', column)}`;
-      if (value !== undefined) return (span.gap || newLine) + this.blockEntry(span, value, column, change.moves);
-      // The comments above an entry stay, unless it takes them along.
+      // The comments above and within an entry stay, unless it takes them along.
       const name = node.kind === 'list' ? nameOf(span.node.value) : undefined;
-      return name !== undefined && change.moves?.wanted.includes(name) ? '' : span.gap.replace(/(\r\n?|\n) *$/, '');
+      if (value === undefined && name !== undefined && change.moves?.wanted.includes(name)) return '';
+      const entry = value === undefined ? '' : this.blockEntry(span, value, column, change.moves);
+      const keepsOwn = (span.key && change.moves) || (isBlockCollection(span.node) && fits(span.node, value));
+      const lost = keepsOwn ? [] : commentsIn(this.text, span).filter((comment) => !entry.includes(comment));
+      if (lost.length === 0 && value !== undefined) return (span.gap || newLine) + entry;
+      const lines = [...lost, ...value === undefined ? [] : [entry]].map((line) => newLine + line).join('');
+      return span.gap === '' ? lines.trimStart() : span.gap.replace(/(\r\n?|\n) *$/, '') + lines;
     }).join('');
     this.keepAnchor(node, wanted);
     // The first entry of a document, or of an item, is on a line that has begun.
@@ -158,7 +164,7 @@ export class Editor {
   private blockEntry(span: Span, wanted: unknown, column: number, moves?: Moves): string {
     const { node, from, slot, to } = span;
     const below = span.key ? moves : undefined;
-    const isBlock = node.style === 'block' && node.kind !== 'scalar';
+    const isBlock = isBlockCollection(node);
     if (isBlock && fits(node, wanted)) {
       const start = this.bodyStart(span);
       return this.text.slice(from, start) + this.blockCollection(node, wanted, start, below);
@@ -218,6 +224,10 @@ export class Editor {
     this.keepAnchor(node, wanted);
     return this.text[node.start] + entries.join('') + gaps[spans.length];
   }
+}
+
+function isBlockCollection({ style, kind }: Node): boolean {
+  return style === 'block' && kind !== 'scalar';
 }
 
 /** Whether a collection can become the value entry by entry. */

@@ -2,12 +2,20 @@ import { Event, parseEvents, YAMLException } from 'js-yaml';
 import { lineStart } from './text';
 import { AliasBudget, MAX_ALIASED, MAX_DEPTH, Node, tooDeep, TreeBuilder, YamlError } from './tree';
 
+/** Within brackets, its braces would end the value. The parser gives only offsets, so it can be shown other characters. */
+const PLACEHOLDER = /\$\{\w+(?::?[-=][\w.]*)?\}/g;
+
 /** Each one costs another parse. */
 const MAX_PADDED_LINES = 500;
 
+/** Files that are joined with `cat` keep their byte order marks, which the parser takes only at the start of its text. */
+const BEFORE_MARK = /[\r\n](?=\uFEFF)(?:(?=.---(?!\S))|(?<=^---.*(?:[\r\n](?:#.*)?)+))/m;
+const YAML_BOUNDARY = new RegExp(`[\\r\\n](?=---(?!\\S))|${BEFORE_MARK.source}`, 'gm');
+const JSON_BOUNDARY = new RegExp(`\\n(?=---\\s|\\uFEFF?\\{(?<=\\}\\s*\\{))|${BEFORE_MARK.source}`, 'gm');
+
 /** Cuts a stream before each `---`, and between JSON objects that follow each other. Joined, the parts give the text back. */
 export function splitStream(text: string): string[] {
-  const boundary = /^\s*\{\s*"/.test(text) ? /\n(?=---\s|\{(?<=\}\s*\{))/g : /[\r\n](?=---(?!\S))/g;
+  const boundary = /^\s*\{\s*"/.test(text) ? JSON_BOUNDARY : YAML_BOUNDARY;
   const parts: string[] = [];
   let start = 0;
   for (const { index } of text.matchAll(boundary)) {
@@ -59,7 +67,7 @@ export function parseYaml(text: string, budget: AliasBudget = { left: MAX_ALIASE
 
 function tryParse(text: string): Event[] | YAMLException {
   try {
-    return parseEvents(text, { maxDepth: MAX_DEPTH });
+    return parseEvents(text.replace(PLACEHOLDER, (placeholder) => '$'.repeat(placeholder.length)), { maxDepth: MAX_DEPTH });
   } catch (error) {
     if (error instanceof YAMLException) return error;
     throw error;

@@ -18,6 +18,8 @@ test.each<[string, string, (value: any) => unknown, string]>([
   ['a key goes last', '# top\nz: 1 # z\n\n# end\n', (v) => v.a = { b: 'on' }, '# top\nz: 1 # z\na:\n  b: "on"\n\n# end\n'],
   ['what Go reads as a number is quoted', 'a: 1\n', (v) => v.b = ['0X1F', '1_0e3'], 'a: 1\nb:\n  - "0X1F"\n  - "1_0e3"\n'],
   ['a key goes, and the comment above it stays', 'a: 1\n# why\nb:\n  c: 1\nd: 1', (v) => delete v.b, 'a: 1\n# why\nd: 1'],
+  ['so do the comments within it', 'a: 1\nb: # one\n  c: "x # y" # two\n  e: |\n    # text\nd: 1', (v) => delete v.b, 'a: 1\n# one\n# two\nd: 1'],
+  ['and those within a value that is replaced', 'a: # one\n  - 1 # two\n', (v) => v.a = 2, '# two\na: 2 # one\n'],
   ['the first key of an item goes', 'l:\n- a: 1\n  name: x\n', (v) => delete v.l[0].a, 'l:\n- name: x\n'],
   ['the last key of a map goes', 'a: # c\n  b: 1\n', (v) => delete v.a.b, 'a: {} # c\n'],
   ['keys with no value stay', 'a:\nb: []\nc: 1\n', (v) => { delete v.a; delete v.b; v.c = 2; }, 'a:\nb: []\nc: 2\n'],

@@ -10,7 +10,7 @@ useScratchFolder();
 
 const OTHER = '# kept\napiVersion:   v1\nkind: "ConfigMap"\nmetadata: {generateName: settings-}\ndata:\n    day: 2024-01-02   \n\n\n';
 const objectsOf = (text) => parseAllDocuments(text).map((document) => document.toJS());
-const fixed = async (text, target = NO_MESH) => (await cli(['fix', ...target], text)).stdout;
+const fixed = async (text, target = NO_MESH) => (await cli(['apply', ...target], text)).stdout;
 
 test('the result is that of applyDefaults', async () => {
   write({ 'all.yaml': `${JOB}---\n${PLAIN}` });
@@ -34,7 +34,7 @@ test.each(['\n', '\r\n'])('it only adds lines, which end in %j like the others',
 
 test('a change to a pod template does not reach the selector that shares its labels', async () => {
   write({ 'cdk8s-lifecycle.yaml': 'defaults: {inMesh: true, keepMeshMembership: false}' });
-  const text = PLAIN.replace('  template:\n', '  selector:\n    matchLabels: &labels\n      app: api\n  template:\n    metadata:\n      labels: *labels\n');
+  const text = PLAIN.replace(/ {2}selector.*\n {2}template:\n/, '  selector:\n    matchLabels: &labels\n      app: api\n  template:\n    metadata:\n      labels: *labels\n');
   const { spec } = parse(await fixed(text, LEGACY));
   expect(spec.template.metadata.labels).toEqual({ 'app': 'api', 'sidecar.istio.io/inject': 'true' });
   expect(spec.selector).toEqual({ matchLabels: { app: 'api' } });
@@ -57,18 +57,35 @@ test('JSON stays JSON, and the items of a typed list gain no kind', async () => 
 
 test('several files come out as one stream, without those that are not Kubernetes', async () => {
   write({ 'k8s/a.json': JSON.stringify(parse(PLAIN)), 'k8s/b.yaml': `\uFEFF${OTHER.trimEnd()}`, 'k8s/c.yaml': `---\n${JOB}`, 'k8s/values.yaml': 'a: 1' });
-  const { stdout } = await cli(['fix', 'k8s', ...NO_MESH]);
+  const { stdout } = await cli(['apply', 'k8s', ...NO_MESH]);
   expect(stdout.startsWith('---\n')).toBe(true);
   expect(objectsOf(stdout).map(({ kind }) => kind)).toEqual(['Deployment', 'ConfigMap', 'Job']);
 });
 
-test('an empty render passes through', async () => {
-  expect(await cli(['fix', ...NO_MESH], '---\n# nothing\n')).toMatchObject({ status: 0, stdout: '---\n# nothing\n' });
+test('fix is its old name', async () => {
+  expect(await cli(['fix', ...NO_MESH], PLAIN)).toEqual(await cli(['apply', ...NO_MESH], PLAIN));
+  expect(await fixed(PLAIN)).toContain('preStop');
 });
 
-test('what it cannot mend comes out unchanged, and is reported on standard error', async () => {
+test.each([
+  ['a command', 'exec: # one\n                # two\n                command: # three\n                  - /drain # four\n                  # five\n                  - --all'],
+  ['a command in brackets', 'exec: # one\n                command: [ # two\n                  /drain, # three\n                  # four\n                  --all] # five'],
+  ['a request', '# one\n              httpGet: # two\n                # three\n                path: "/drain#now" # four\n                port: 80 # five'],
+])('the comments in a hook with %s survive its being chained', async (_, hook) => {
+  write({ 'cdk8s-lifecycle.yaml': 'defaults: {preStopDelay: 9, overrideExisting: true}' });
+  const result = await fixed(`${PLAIN}          lifecycle:\n            preStop:\n              ${hook}\n`);
+  expect(parse(result).spec.template.spec.containers[0].lifecycle.preStop.exec.command[0]).toMatch(/chain$/);
+  expect(result.match(/# (one|two|three|four|five)$/gm)).toEqual(['# one', '# two', '# three', '# four', '# five']);
+  expect(await fixed(result)).toBe(result);
+});
+
+test('an empty render passes through', async () => {
+  expect(await cli(['apply', ...NO_MESH], '---\n# nothing\n')).toMatchObject({ status: 0, stdout: '---\n# nothing\n' });
+});
+
+test('what it cannot fix comes out unchanged, and is reported on standard error', async () => {
   const text = JOB.replace(/ +command.*\n/, '');
-  const { status, stdout, stderr } = await cli(['fix', ...LEGACY], text);
+  const { status, stdout, stderr } = await cli(['apply', ...LEGACY], text);
   expect({ status, stdout }).toEqual({ status: 0, stdout: text });
   expect(stderr).toMatch(/job-never-completes\n.*\n {2}<stdin>:13 Job\/migrate in shop/);
   expect(stderr).toMatch(/Changed 0 of 1 workload /);
@@ -82,19 +99,19 @@ describe('--write', () => {
     const inodes = () => ['k8s/job.yaml', 'k8s/other.yaml'].map((path) => statSync(path).ino);
     const before = inodes();
 
-    expect(await cli(['fix', 'k8s', '--write', ...LEGACY])).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('Changed 1 of 1') });
+    expect(await cli(['apply', 'k8s', '--write', ...LEGACY])).toMatchObject({ status: 0, stdout: '', stderr: expect.stringContaining('Changed 1 of 1') });
     const after = inodes();
     expect(read('real/job.yaml')).toBe(await fixed(JOB, LEGACY));
     expect(after.map((inode, index) => inode === before[index])).toEqual([false, true]);
     expect([statSync('real/job.yaml').mode.toString(8), lstatSync('k8s/job.yaml').isSymbolicLink(), readdirSync('real')]).toEqual(['100640', true, ['job.yaml']]);
 
-    expect((await cli(['fix', 'k8s', '--write', ...LEGACY])).stderr).toContain('Changed 0 of 1');
+    expect((await cli(['apply', 'k8s', '--write', ...LEGACY])).stderr).toContain('Changed 0 of 1');
     expect(inodes()).toEqual(after);
   });
 
   test('reports what is left at its line in the new file', async () => {
     write({ 'all.yaml': `${PLAIN}---\n${WEB}`, 'cdk8s-lifecycle.yaml': 'defaults: {exclude: [{name: web}]}' });
-    const { stderr } = await cli(['fix', 'all.yaml', '--write', ...NO_MESH]);
+    const { stderr } = await cli(['apply', 'all.yaml', '--write', ...NO_MESH]);
     const [{ line }] = await findings(['all.yaml', ...NO_MESH]);
     expect(line).toBeGreaterThan(27);
     expect(stderr).toContain(`all.yaml:${line} Deployment/web`);
@@ -102,7 +119,7 @@ describe('--write', () => {
 
   test('writes nothing if any input cannot be read', async () => {
     write({ 'a.yaml': PLAIN, 'z.yaml': 'kind: [' });
-    expect(await failure(['fix', '.', '--write', ...NO_MESH])).toContain('z.yaml:1');
+    expect(await failure(['apply', '.', '--write', ...NO_MESH])).toContain('z.yaml:1');
     expect(read('a.yaml')).toBe(PLAIN);
   });
 });
@@ -110,7 +127,7 @@ describe('--write', () => {
 test('--diff prints a patch that gives the same as --write', async () => {
   const text = PLAIN.trimEnd();
   write({ 'k8s/api.yaml': text, 'k8s/other.yaml': OTHER });
-  const { stdout } = await cli(['fix', 'k8s', '--diff', ...NO_MESH]);
+  const { stdout } = await cli(['apply', 'k8s', '--diff', ...NO_MESH]);
   expect(read('k8s/api.yaml')).toBe(text);
   expect(stdout).not.toContain('other.yaml');
   execFileSync('git', ['apply'], { input: stdout, cwd: process.cwd() });

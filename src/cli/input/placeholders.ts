@@ -1,0 +1,84 @@
+import { Manifest } from './manifest';
+import { Report } from '../../engine/report';
+import { InputError } from '../../kubernetes/input-error';
+import { FieldPath, formatField, isJson, Json, valueAt, withValueAt } from '../../kubernetes/json';
+import { isNeighbourKind } from '../../manifest-index/manifest-index';
+
+// envsubst and Flux fill in `${VAR}` after we have seen the file, and the engine needs numbers. So it runs twice, with a
+// high and a low number in each such place, and only what comes out the same both times is reported or written.
+
+const NUMERIC_KEY = /^(port|targetPort|containerPort|seconds|\w+Seconds|\w+Threshold)$/;
+const PLACEHOLDER = /^\$(\w+|\{.+\})$/;
+
+/** Valid as ports, and far from any number that a manifest is likely to have. */
+const [HIGH, LOW_PORT] = [61_000, 21_000];
+
+/** One way to fill in the placeholders of some manifests. */
+export interface Reading {
+  fill(object: Json): Json;
+  /** The manifest as the engine is to see it. */
+  of(manifest: Manifest): Manifest;
+}
+
+export class Placeholders {
+  /** The first gives each placeholder a number of its own. It is the only one if there is no placeholder. */
+  public readonly readings: Reading[];
+  private readonly holders: Set<Manifest>;
+  private readonly names: unknown[];
+
+  constructor(manifests: readonly Manifest[]) {
+    this.holders = new Set(manifests.filter((manifest) => mayHold(manifest) && placeholdersIn(manifest.object).length > 0));
+    this.names = [...new Set([...this.holders].flatMap(({ object }) => placeholdersIn(object).map((field) => valueAt(object, field))))];
+    const high = this.reading((index) => HIGH + index);
+    this.readings = this.holders.size === 0 ? [high] : [high, this.reading((index, key) => /port$/i.test(key) ? LOW_PORT + index : 1)];
+  }
+
+  /** Puts the placeholders back into what the engine has made of the first reading, wherever their containers have moved. */
+  public restore(manifest: Manifest, output: Json): Json {
+    if (!this.holders.has(manifest)) return output;
+    const nameOf = (value: unknown): unknown => typeof value === 'number' ? this.names[value - HIGH] : undefined;
+    return numericFields(output, (value) => nameOf(value) !== undefined)
+      .reduce((object, field) => withValueAt(object, field, nameOf(valueAt(object, field))), output);
+  }
+
+  private reading(numberFor: (index: number, key: string) => number): Reading {
+    const fill = (input: Json): Json => placeholdersIn(input)
+      .reduce((object, field) => withValueAt(object, field, numberFor(this.names.indexOf(valueAt(object, field)), String(field.at(-1)))), input);
+    return { fill, of: (manifest) => this.holders.has(manifest) ? { ...manifest, object: fill(manifest.object) } : manifest };
+  }
+}
+
+/** Of one object's reports under each reading, those that all readings give. */
+export function commonReports<R extends Report>([first, ...others]: readonly (readonly R[])[]): R[] {
+  return first.filter(({ finding: { message, field } }) =>
+    others.every((reports) => reports.some(({ finding }) => finding.message === message && finding.field === field)));
+}
+
+/** For a workload whose plan differs between the readings. */
+export function dependsOnPlaceholder({ object }: Manifest): InputError {
+  const fields = placeholdersIn(object);
+  const named = fields.map((field) => `${valueAt(object, field)} in ${formatField(field)}`).join(' or ');
+  return new InputError(`What it needs depends on ${named || 'a placeholder in its Service'}.`, 'Fill in the placeholders first, as with envsubst.', fields[0] ?? []);
+}
+
+function mayHold({ object, target }: Manifest): boolean {
+  return target.kinds.of(object) !== undefined || isNeighbourKind(object.apiVersion, object.kind);
+}
+
+function placeholdersIn(object: Json): FieldPath[] {
+  return numericFields(object, (value) => typeof value === 'string' && PLACEHOLDER.test(value));
+}
+
+function numericFields(object: Json, isWanted: (value: unknown) => boolean): FieldPath[] {
+  const found: FieldPath[] = [];
+  const path: (string | number)[] = [];
+  const visit = (value: unknown, key: string | number): void => {
+    path.push(key);
+    if (Array.isArray(value)) value.forEach(visit);
+    else if (isJson(value) && key !== 'metadata') for (const name of Object.keys(value)) visit(value[name], name);
+    else if (isWanted(value) && NUMERIC_KEY.test(String(key))) found.push([...path]);
+    path.pop();
+  };
+  visit(object.spec, 'spec');
+  return found;
+}
