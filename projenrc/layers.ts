@@ -1,7 +1,7 @@
 import { typescript } from 'projen';
 
 const FACTS = ['kubernetes', 'shell', 'mesh', 'programs', 'helpers', 'manifest-index', 'findings'];
-const CORE = [...FACTS, 'view', 'rules', 'plan', 'record', 'render', 'explain', 'engine'];
+const CORE = [...FACTS, 'view', 'rules', 'plan', 'record', 'explain', 'engine'];
 
 /** The folders of `src/`, each with the folders that it may import. */
 const LAYERS: Record<string, string[]> = {
@@ -16,7 +16,6 @@ const LAYERS: Record<string, string[]> = {
   'rules': [...FACTS, 'view'],
   'plan': [...FACTS, 'view'],
   'record': [...FACTS, 'view', 'plan'],
-  'render': ['kubernetes', 'plan'],
   'explain': ['kubernetes', 'findings', 'plan'],
   'engine': CORE,
   'cli': CORE,

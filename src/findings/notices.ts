@@ -10,7 +10,7 @@ const NOTICES = {
     fix: 'Check that both versions are the cluster\'s.',
   },
   'workload-left-unchanged': {
-    description: 'A workload that could not be mended, and that only defaults cover or whose kind cannot fail a synth.',
+    description: 'A workload that could not be fixed safely: one with a fault that only defaults cover, or one whose generated parts were edited.',
     fix: 'Correct what the message names, or leave the workload out with exclude.',
   },
   'proxy-not-injected': {
@@ -40,6 +40,22 @@ const NOTICES = {
   'stop-signal-not-forwarded': {
     description: 'A `stopSignal` that the wrapper of a legacy Job cannot pass on, such as SIGCHLD or SIGSEGV.',
     fix: 'Use another signal, or native sidecars.',
+  },
+  'container-not-moved': {
+    description: 'A sidecar that is not made native, or not put ahead of the app, since a webhook, a Service or the kubelet goes by its place.',
+    fix: 'Remove what depends on its place, or suppress this warning.',
+  },
+  'default-dropped': {
+    description: 'A default, such as the delay, that is left out of a workload since it would bring a new finding.',
+    fix: 'Correct what the message names, or set the option yourself.',
+  },
+  'saved-option-applies': {
+    description: 'An option that an earlier run saved in the workload\'s record, and that still applies although this run does not have it.',
+    fix: 'Set the option again, or render the workload anew from its source.',
+  },
+  'rule-failed': {
+    description: 'A rule that stopped with an error of its own, and so did not check the workload. The other rules still run.',
+    fix: 'Report it with the manifest, and check the workload by hand.',
   },
   'helper-mount-removed': {
     description: 'A patch removes the mount of the helper scripts from a container whose hook or command calls them.',

@@ -5,12 +5,14 @@ import { resourcesFor } from './resources';
 import { NO_TOKEN_VOLUME, TOKEN_PATH } from './service-account';
 import { API_SERVER, waitFor } from './wrappers';
 import { allContainers, escapeExpansion } from '../kubernetes/containers';
-import { CannotMend, InputError } from '../kubernetes/input-error';
+import { CannotFix, InputError } from '../kubernetes/input-error';
 import { namesWindows, runsOnWindows } from '../kubernetes/placement';
 import { Container, PodTemplate, Resources, Volume } from '../kubernetes/pod-types';
 import { extendListAnnotation } from '../mesh/metadata';
 
 // The containers and volumes that the library adds to a pod.
+
+export const DEFAULT_TOOLS_IMAGE = 'busybox:1.37.0-musl';
 
 export const HELPER_NAMES = {
   tools: 'lifecycle-tools',
@@ -108,7 +110,7 @@ export class ToolContainers {
     const { spec } = this.pod;
     const { toolsImage, helperResources, omitUserIds } = this.options;
     if (runsOnWindows(spec)) {
-      const Fault = namesWindows(spec) ? InputError : CannotMend;
+      const Fault = namesWindows(spec) ? InputError : CannotFix;
       throw new Fault('This Windows pod would need the BusyBox helper, which runs only on Linux.', 'Leave the pod out with a selector, or set preStopDelay to zero.');
     }
     return {

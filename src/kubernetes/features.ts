@@ -4,6 +4,7 @@ import { KubernetesVersion, NEWEST_MINOR } from './version';
 const FEATURES = {
   nativeSidecars: { gated: 28, on: 29 },
   sidecarStopOrder: { gated: 29, on: 29 },
+  sidecarPortNames: { gated: 33, on: 33 },
   sleepHook: { gated: 29, on: 30 },
   zeroSleepHook: { gated: 32, on: 33 },
   exactHttpHook: { gated: 26, on: 26 },

@@ -21,7 +21,7 @@ export class InputError extends Error {
 }
 
 /** A pod that is valid as it is, and that the library cannot change without breaking it. It is left alone with a warning. */
-export class CannotMend extends InputError {
+export class CannotFix extends InputError {
   public readonly leavesPodAlone = true;
 }
 

@@ -44,6 +44,11 @@ export function sortedCopy<T>(value: T): T {
   return copy as T;
 }
 
+/** Whether the two are equal as JSON, whatever the order of their keys. */
+export function isSame(a: unknown, b: unknown): boolean {
+  return a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(sortedCopy(a)) === JSON.stringify(sortedCopy(b)));
+}
+
 /** The keys that have a value. They are few and mostly in order, which suits an insertion sort far better than `sort()`. */
 function sortedKeys(object: Json): string[] {
   const keys: string[] = [];

@@ -12,6 +12,7 @@ export interface UnquotedValue {
 interface Cursor {
   readonly path: (string | number)[];
   readonly unquoted: UnquotedValue[];
+  isCoerced: boolean;
 }
 
 /** Returns the clean form of the value at the cursor, or undefined where it stands for "not set". */
@@ -33,18 +34,21 @@ const text: Reader = (value, at) => {
   // 1.10 has already become 1.1, so only whole numbers can be turned back into what was written.
   if (typeof value !== 'boolean' && !Number.isSafeInteger(value)) throw wrongType(value, at, 'a quoted string');
   at.unquoted.push({ field: [...at.path], value: value as number | boolean });
+  at.isCoerced = true;
   return String(value);
 };
 
 const isDigits = (value: unknown): boolean => /^\d+$/.test(String(value)) && !Array.isArray(value);
 
 const count: Reader = (value, at) => {
+  at.isCoerced ||= typeof value === 'string';
   if (isDigits(value)) return Number(value);
   throw wrongType(value, at, 'a whole number');
 };
 
 const flag: Reader = (value, at) => {
   if (typeof value === 'boolean') return value;
+  at.isCoerced = true;
   if (/^(true|false)$/.test(String(value))) return String(value) === 'true';
   throw wrongType(value, at, 'true or false');
 };
@@ -142,8 +146,8 @@ const spec = objectOf({
  *
  * Whatever the library may change is copied; the rest is shared with the input.
  */
-export function readPodTemplate(template: Json, path: FieldPath): { pod: PodTemplate; unquoted: UnquotedValue[] } {
-  const at: Cursor = { path: [...path], unquoted: [] };
+export function readPodTemplate(template: Json, path: FieldPath): { pod: PodTemplate; unquoted: UnquotedValue[]; isCoerced: boolean } {
+  const at: Cursor = { path: [...path], unquoted: [], isCoerced: false };
   const pod = { metadata: readAt('metadata', metadata, template.metadata ?? {}, at), spec: readAt('spec', spec, template.spec ?? {}, at) };
-  return { pod: pod as PodTemplate, unquoted: at.unquoted };
+  return { pod: pod as PodTemplate, unquoted: at.unquoted, isCoerced: at.isCoerced };
 }

@@ -1,5 +1,5 @@
 import { InputError } from './input-error';
-import { FieldPath, formatField, isJson, Json, valueAt } from './json';
+import { FieldPath, formatField, isJson, Json, valueAt, withValueAt } from './json';
 import { KindFacts } from './kinds';
 import { Metadata, PodTemplate } from './pod-types';
 import { readPodTemplate, UnquotedValue } from './read-pod';
@@ -33,6 +33,8 @@ export interface Workload {
   readonly pod: PodTemplate;
   /** The numbers and booleans that stood in string fields, and that `pod` has as strings. */
   readonly unquoted: readonly UnquotedValue[];
+  /** Whether `pod` has any value as another type than was written, without which the API server would refuse it. */
+  readonly isCoerced: boolean;
 }
 
 /** Throws an `InputError` for a template that is missing or malformed. */
@@ -41,11 +43,11 @@ export function readWorkloads(object: Json, facts: KindFacts): Workload[] {
   return templatePathsOf(object, facts).map((templatePath) => {
     const template = valueAt(object, templatePath);
     if (!isJson(template)) throw new InputError(`${formatField(templatePath)} is missing.`, `Give the ${facts.kind} a pod template.`, templatePath);
-    const { pod, unquoted } = readPodTemplate(template, templatePath);
+    const { pod, unquoted, isCoerced } = readPodTemplate(template, templatePath);
     const restartPolicy = pod.spec.restartPolicy ?? facts.defaultRestartPolicy ?? 'Always';
     const isJob = facts.ends === 'by restartPolicy' ? restartPolicy !== 'Always' : facts.ends;
     const jobSpecPath = facts.hasJobSpec ? templatePath.slice(0, -1) : undefined;
-    return { object, facts, kind: facts.kind, name, namespace, templatePath, jobSpecPath, restartPolicy, isJob, pod, unquoted };
+    return { object, facts, kind: facts.kind, name, namespace, templatePath, jobSpecPath, restartPolicy, isJob, pod, unquoted, isCoerced };
   });
 }
 
@@ -58,4 +60,16 @@ export function templatePathsOf(object: Json, facts: KindFacts): FieldPath[] {
     return Array.isArray(items) ? items.flatMap((_, index) => expand([...path.slice(0, star), index, ...path.slice(star + 1)])) : [];
   };
   return facts.templatePaths.length === 1 ? expand(facts.templatePaths[0]) : facts.templatePaths.flatMap(expand);
+}
+
+/** A copy of the workload with this template. A bare Pod is its own. */
+export function withTemplate(object: Json, path: FieldPath, template: object): Json {
+  return withValueAt(object, path, path.length > 0 ? template : { ...object, ...template });
+}
+
+/** The name of the container that a field is in, if it is in one. */
+export function containerNameAt(object: Json, field: FieldPath): string | undefined {
+  const list = field.findIndex((key) => key === 'containers' || key === 'initContainers');
+  const name = list < 0 ? undefined : valueAt(object, [...field.slice(0, list + 2), 'name']);
+  return typeof name === 'string' ? name : undefined;
 }

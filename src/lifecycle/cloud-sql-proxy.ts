@@ -47,14 +47,14 @@ export interface CloudSqlProxyOptions {
   /**
    * The port of the health checks.
    *
-   * @default 9090
+   * @default - 9090, or a free port if something else in the pod may have that
    */
   readonly healthPort?: number;
 
   /**
    * The loopback port of the quit endpoint.
    *
-   * @default 9091
+   * @default - 9091, or a free port if the endpoint is on and something else in the pod may have that
    */
   readonly adminPort?: number;
 
@@ -94,7 +94,7 @@ const CONNECTION_NAME = /^[^\s:-][^\s]*:[^\s:]+:[^\s:]+$/;
 /** Like a connection name, it may be followed by that instance's own settings, as in `?port=5000`. */
 const DNS_NAME = /^\w[\w-]*(?:\.[\w-]+)+\.?(?:\?\S*)?$/;
 
-export function cloudSqlProxy(options: CloudSqlProxyOptions): { container: ContainerProps; quitEndpoint: QuitEndpoint } {
+export function cloudSqlProxy(options: CloudSqlProxyOptions): { container: ContainerProps; quitEndpoint: QuitEndpoint; ourPorts: number[] } {
   const instances = options?.instances;
   if (!Array.isArray(instances) || instances.length === 0 || instances.some((one) => !CONNECTION_NAME.test(one) && !DNS_NAME.test(one))) {
     throw new InputError(
@@ -106,6 +106,7 @@ export function cloudSqlProxy(options: CloudSqlProxyOptions): { container: Conta
   const adminPort = checkPort(options.adminPort ?? 9091, 'adminPort');
   const { name = 'cloud-sql-proxy', image = 'gcr.io/cloud-sql-connectors/cloud-sql-proxy:2.25.3' } = options;
   return {
+    ourPorts: [...options.healthPort === undefined ? [healthPort] : [], ...options.adminPort === undefined ? [adminPort] : []],
     quitEndpoint: { port: adminPort, path: '/quitquitquit' },
     container: {
       name,

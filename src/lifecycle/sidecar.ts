@@ -93,8 +93,8 @@ export class Sidecar {
   public static cloudSqlProxy(options: CloudSqlProxyOptions): Sidecar {
     const own = snapshot(options);
     return new Sidecar((scope) => {
-      const { container, quitEndpoint } = cloudSqlProxy(own);
-      return { ...Sidecar.fromContainer(container, { quitEndpoint })._declare(scope), hasOurUserId: true };
+      const { container, quitEndpoint, ourPorts } = cloudSqlProxy(own);
+      return { ...Sidecar.fromContainer(container, { quitEndpoint })._declare(scope), hasOurUserId: true, ourPorts };
     });
   }
 

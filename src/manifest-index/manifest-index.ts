@@ -1,7 +1,8 @@
 import {
-  Autoscaler, Claim, DisruptionBudget, Ingress, readClaim, readDefaultRequests, readDisruptionBudget, readHorizontalPodAutoscaler, readIngress,
-  PeerAuthentication, readPeerAuthentication, readScaledObject, readService, requestPortsOf, Service,
+  Autoscaler, Claim, DisruptionBudget, Ingress, PeerAuthentication, readClaim, readDefaultRequests, readDisruptionBudget,
+  readHorizontalPodAutoscaler, readIngress, readPeerAuthentication, readScaledObject, readService, Service,
 } from './neighbours';
+import { PodServices, summarizeServices } from './pod-services';
 import { Labels, SelectorTree } from './selector';
 import { wholeNumber } from './values';
 import { Json, valueAt } from '../kubernetes/json';
@@ -34,9 +35,12 @@ export function isNeighbourKind(apiVersion: unknown, kind: unknown): boolean {
 /** The objects around the pods of one cluster. No answer depends on the order in which they were added. */
 export class ManifestIndex {
   private readonly namespaces = new Map<string, Metadata>();
-  private readonly services = new SelectorTree<Service>();
-  private readonly budgets = new SelectorTree<DisruptionBudget>();
-  private readonly peerAuthentications = new SelectorTree<PeerAuthentication>();
+  private readonly services = new SelectorTree((all: Service[], namespace) =>
+    summarizeServices(sortedByName(all), ({ name }) => this.ingressesFor(namespace, name)));
+  // Several charts may each declare the same one.
+  private readonly budgets = new SelectorTree((all: DisruptionBudget[]) => sortedByName(all).filter(({ name }, at, list) => name !== list[at - 1]?.name));
+  private readonly peerAuthentications = new SelectorTree((all: PeerAuthentication[]) => all);
+  private readonly ids = new Set<string>();
   private readonly ingresses = new ByName<Ingress>();
   private readonly autoscalers = new ByName<Autoscaler>();
   private readonly claims = new ByName<Claim>();
@@ -47,6 +51,7 @@ export class ManifestIndex {
   /** Takes any object. The workloads are needed to count the pods under a disruption budget. */
   public add(object: Json): void {
     this.podsByBudget = undefined;
+    [this.services, this.budgets, this.peerAuthentications].forEach((tree) => tree.forgetSummaries());
     if (isNeighbourKind(object.apiVersion, object.kind)) this.addNeighbour(object);
     else this.others.push(object);
   }
@@ -55,32 +60,21 @@ export class ManifestIndex {
     return name === undefined ? undefined : this.namespaces.get(name);
   }
 
-  /** The name of a Service that sends requests to pods with these labels. */
-  public serviceFor(namespace: string | undefined, labels: Labels = {}): string | undefined {
-    return this.servicesFor(namespace, labels)[0]?.name;
+  /** Whether it has this neighbour, as in `Service/web`. */
+  public has(namespace: string | undefined, id: string): boolean {
+    return this.ids.has(keyOf(id.startsWith('Namespace/') ? undefined : namespace, id));
   }
 
-  /** The Services that send requests to pods with these labels, by name. Those that are headless or only for metrics are left out. */
-  public servicesFor(namespace: string | undefined, labels: Labels = {}): Service[] {
-    return this.allServicesFor(namespace, labels).filter((service) => service.balancesRequests);
-  }
-
-  /** The pod's TCP ports, by number or name, that those Services send requests to. Each is given once, in the Services' own order. */
-  public targetPortsFor(namespace: string | undefined, labels: Labels = {}): (number | string)[] {
-    return [...new Set(this.servicesFor(namespace, labels).flatMap(requestPortsOf))];
-  }
-
-  /** Every Service that selects pods with these labels, by name. */
-  public allServicesFor(namespace: string | undefined, labels: Labels = {}): Service[] {
-    return sortedByName(this.services.find(namespace, labels));
+  public servicesFor(namespace: string | undefined, labels: Labels = {}): PodServices {
+    return this.services.find(namespace, labels);
   }
 
   public ingressesFor(namespace: string | undefined, service: string): Ingress[] {
     return sortedByName(this.ingresses.find(namespace, service));
   }
 
-  public budgetsFor(namespace: string | undefined, labels: Labels = {}): DisruptionBudget[] {
-    return sortedByName(this.budgets.find(namespace, labels));
+  public budgetsFor(namespace: string | undefined, labels: Labels = {}): readonly DisruptionBudget[] {
+    return this.budgets.find(namespace, labels);
   }
 
   public autoscalersFor(workload: Json): Autoscaler[] {
@@ -122,12 +116,16 @@ export class ManifestIndex {
   }
 
   private countPodsByBudget(): Map<DisruptionBudget, number> {
-    const counts = new Map<DisruptionBudget, number>();
+    // Pods under the same budgets share one list of them, so they are added up first.
+    const byList = new Map<readonly DisruptionBudget[], number>();
     for (const object of this.others) {
       for (const { labels, count } of this.lastingPodsOf(object)) {
-        for (const budget of this.budgets.find(metadataOf(object).namespace, labels)) counts.set(budget, (counts.get(budget) ?? 0) + count);
+        const budgets = this.budgets.find(metadataOf(object).namespace, labels);
+        byList.set(budgets, (byList.get(budgets) ?? 0) + count);
       }
     }
+    const counts = new Map<DisruptionBudget, number>();
+    byList.forEach((count, budgets) => budgets.forEach((budget) => counts.set(budget, (counts.get(budget) ?? 0) + count)));
     return counts;
   }
 
@@ -147,6 +145,7 @@ export class ManifestIndex {
   private addNeighbour(object: Json): void {
     const { name, namespace, labels, annotations } = metadataOf(object);
     if (name === undefined) return;
+    this.ids.add(keyOf(object.kind === 'Namespace' ? undefined : namespace, `${object.kind}/${name}`));
     switch (object.kind) {
       case 'Namespace': {
         // Several charts may each declare the same one.

@@ -33,6 +33,10 @@ export function readLabelSelector(selector: unknown): Selector | undefined {
   ];
 }
 
+export function selects(selector: Selector, labels: Labels): boolean {
+  return selector.every((requirement) => holds(requirement, labels));
+}
+
 function holds({ key, operator, values }: Requirement, labels: Labels): boolean {
   const exists = Object.hasOwn(labels, key);
   switch (operator) {
@@ -44,45 +48,69 @@ function holds({ key, operator, values }: Requirement, labels: Labels): boolean 
   }
 }
 
+/** The items that have one selector. */
+interface Group<T> {
+  readonly id: number;
+  readonly selector: Selector;
+  readonly items: T[];
+}
+
 interface Branch<T> {
-  readonly entries: { selector: Selector; item: T }[];
+  readonly groups: Group<T>[];
   readonly next: Map<string, Branch<T>>;
 }
 
 /**
  * Finds the items whose selector picks a pod. The selectors share a tree, with a label that they require at each level,
  * so a look-up visits only those that ask for nothing that the pod lacks, however many others there are.
+ * Pods that the same selectors pick share one summary of the items.
  */
-export class SelectorTree<T> {
-  private readonly root: Branch<T> = { entries: [], next: new Map() };
+export class SelectorTree<T, Summary> {
+  private readonly root: Branch<T> = { groups: [], next: new Map() };
+  private readonly groups = new Map<string, Group<T>>();
+  private readonly summaries = new Map<string, Summary>();
+
+  constructor(private readonly summarize: (items: T[], namespace: string | undefined) => Summary) {}
 
   public add(namespace: string | undefined, selector: Selector, item: T): void {
-    for (const steps of routesTo(selector)) {
-      let branch = this.root;
-      for (const step of [namespace ?? '', ...steps]) {
-        if (!branch.next.has(step)) branch.next.set(step, { entries: [], next: new Map() });
-        branch = branch.next.get(step)!;
-      }
-      branch.entries.push({ selector, item });
-    }
+    const key = JSON.stringify([namespace ?? '', selector]);
+    if (!this.groups.has(key)) this.groups.set(key, this.addGroup(namespace, selector));
+    this.groups.get(key)!.items.push(item);
   }
 
-  public find(namespace: string | undefined, labels: Labels): T[] {
+  /** Call it when anything changes that the summaries are made from. */
+  public forgetSummaries(): void {
+    this.summaries.clear();
+  }
+
+  public find(namespace: string | undefined, labels: Labels): Summary {
     const top = this.root.next.get(namespace ?? '');
-    if (!top) return [];
-    const steps = Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]).sort();
-    const found: T[] = [];
+    const steps = top ? Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]).sort() : [];
+    const found: Group<T>[] = [];
     const visit = (branch: Branch<T>, from: number): void => {
-      for (const { selector, item } of branch.entries) {
-        if (selector.every((requirement) => holds(requirement, labels))) found.push(item);
-      }
+      found.push(...branch.groups.filter(({ selector }) => selects(selector, labels)));
       for (let index = from; branch.next.size > 0 && index < steps.length; index++) {
         const next = branch.next.get(steps[index]);
         if (next) visit(next, index + 1);
       }
     };
-    visit(top, 0);
-    return found;
+    if (top) visit(top, 0);
+    const key = found.map(({ id }) => id).join();
+    if (!this.summaries.has(key)) this.summaries.set(key, this.summarize(found.flatMap(({ items }) => items), namespace));
+    return this.summaries.get(key)!;
+  }
+
+  private addGroup(namespace: string | undefined, selector: Selector): Group<T> {
+    const group = { id: this.groups.size, selector, items: [] };
+    for (const steps of routesTo(selector)) {
+      let branch = this.root;
+      for (const step of [namespace ?? '', ...steps]) {
+        if (!branch.next.has(step)) branch.next.set(step, { groups: [], next: new Map() });
+        branch = branch.next.get(step)!;
+      }
+      branch.groups.push(group);
+    }
+    return group;
   }
 }
 

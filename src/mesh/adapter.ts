@@ -74,6 +74,8 @@ export interface ProxyState {
 export interface ProxyRequest {
   /** A gateway's proxy is the pod's app, so it has no mode and holds nothing back. */
   readonly mode: 'native' | 'legacy' | 'gateway';
+  /** Set where the proxy has that mode already and nothing that we write depends on it, so that the pod needs no pin. */
+  readonly keepsMode?: boolean;
   /** Whether a legacy proxy must hold back the containers after it. */
   readonly hold: boolean;
   /** Given where it is ours to write. It takes the place of a `replacedDrain`. */
@@ -98,6 +100,8 @@ export interface SidecarProxy {
   readonly containerName: string;
   /** The init containers that the injector adds. */
   readonly setupContainers?: readonly string[];
+  /** The ports that it listens on in every pod, besides those of its ready and quit endpoints. */
+  readonly ports?: readonly number[];
   /** The UID whose traffic is not captured. */
   readonly uid?: number;
   /** Whether a pod can choose its mode. If not, the install decides. */

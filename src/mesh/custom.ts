@@ -237,7 +237,7 @@ function sidecarProxy(proxy: CustomProxyDefinition): SidecarProxy {
     }),
     write: (pod, request) => {
       const annotations = {
-        ...nativeAnnotation && request.mode !== 'gateway' && { [nativeAnnotation]: String(request.mode === 'native') },
+        ...nativeAnnotation && request.mode !== 'gateway' && !request.keepsMode && { [nativeAnnotation]: String(request.mode === 'native') },
         ...request.hold && proxy.holdAnnotations,
         ...request.needsQuit && proxy.quitAnnotations,
         ...drainAnnotation && request.drainSeconds !== undefined && { [drainAnnotation]: `${request.drainSeconds}${drainSuffix}` },

@@ -70,6 +70,7 @@ export function kuma(options: KumaOptions): MeshAdapter {
     proxy: {
       containerName: 'kuma-sidecar',
       setupContainers: ['kuma-init', 'kuma-validation'],
+      ports: [15001, 15006],
       setupRunsAsRoot: true,
       hold: { annotation: WAIT, timeoutSeconds: 180, howToTurnOn: `annotate the pod with ${WAIT}: "true"` },
       drain: { annotation: DRAIN, defaultSeconds: 30, howToSet: `the pod's ${DRAIN} annotation` },

@@ -62,6 +62,7 @@ export function linkerd(options: LinkerdOptions): MeshAdapter {
     proxy: {
       containerName: 'linkerd-proxy',
       setupContainers: ['linkerd-init', 'linkerd-network-validator'],
+      ports: [4140, 4143, 4190],
       uid: 2102,
       hold: { annotation: AWAIT, timeoutSeconds: 120, howToTurnOn: `annotate the pod with ${AWAIT}: enabled` },
       howToEnableQuit: edge < SINCE.shutdownSwitch ? undefined : `annotate the pod with ${ADMIN_SHUTDOWN}: enabled`,
@@ -80,7 +81,7 @@ export function linkerd(options: LinkerdOptions): MeshAdapter {
       removeDrain: (pod) => delete pod.annotations?.[WAIT_BEFORE_EXIT],
       read: (pod) => read(pod, pinnable),
       write: (pod, request) => {
-        if (pinnable && request.mode !== 'gateway') NATIVE.forEach((key) => requireAnnotation(pod, key, String(request.mode === 'native')));
+        if (pinnable && request.mode !== 'gateway' && !request.keepsMode) NATIVE.forEach((key) => requireAnnotation(pod, key, String(request.mode === 'native')));
         write(pod, request);
       },
     },
@@ -133,9 +134,9 @@ function read(pod: Metadata, pinnable: boolean): ProxyState {
   };
 }
 
-function write(pod: Metadata, { drainSeconds, needsQuit, settings }: ProxyRequest): void {
+function write(pod: Metadata, { drainSeconds, needsQuit, keepsMode, settings }: ProxyRequest): void {
   // In native mode this is what gives the proxy its startup probe.
-  requireAnnotation(pod, AWAIT, 'enabled');
+  if (!keepsMode) requireAnnotation(pod, AWAIT, 'enabled');
   // Releases without the switch ignore it, and the Job keeps finishing after an upgrade.
   if (needsQuit) requireAnnotation(pod, ADMIN_SHUTDOWN, 'enabled');
   // On SIGTERM the proxy refuses new requests, outbound too, so the only drain is to put the signal off.

@@ -1,36 +1,41 @@
-import { PlanContext } from './context';
+import { PlanContext, PodSidecar } from './context';
 import { JobPlan } from './job';
 import { checkUniqueNames } from './layout';
 import { StartPlan } from './plan';
 import { nameTokenVolume } from './token';
 import { HELPER_NAMES, isHelper, ToolContainers } from '../helpers/tool-containers';
 import { allContainers } from '../kubernetes/containers';
+import { Container } from '../kubernetes/pod-types';
 import { putAnnotation } from '../mesh/metadata';
 import { injectedInitContainersOf, injectedSidecarsOf } from '../programs/sidecars';
-import { sidecarsAnnotation, SIDECARS_ANNOTATION } from '../view/sidecars-annotation';
+import { SIDECARS_ANNOTATION, sidecarsAnnotation } from '../view/sidecars-annotation';
 
 const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 
 /** Puts the draft's containers where the mode wants them, with the library's own among them. */
 export function arrangeContainers(context: PlanContext, start: StartPlan, job: JobPlan | undefined): void {
-  const { draft: { spec }, intent, mode, layout } = context;
-  const sidecars = layout.sidecars.map(({ container }) => container);
-  const others = spec.containers.filter((container) => !sidecars.includes(container));
-  spec.initContainers = layout.startOrder.filter((container) => mode.native || !sidecars.includes(container));
-  spec.containers = mode.native ? others : [...sidecars, ...others];
+  const { draft: { spec }, intent, layout } = context;
+  const containersOf = (wanted: (sidecar: PodSidecar) => unknown): Container[] => layout.sidecars.filter(wanted).map(({ container }) => container);
+  const legacy = containersOf(({ native }) => !native);
+  const inPlace = containersOf(({ staysInPlace }) => staysInPlace);
+  const moved = containersOf(({ staysInPlace }) => !staysInPlace);
+  const rest = new Set([...spec.containers.filter((container) => !moved.includes(container)), ...inPlace]);
+  spec.initContainers = layout.startOrder.filter((container) => !legacy.includes(container));
+  spec.containers = [...legacy.filter((container) => moved.includes(container)), ...rest];
   if (intent.construct && !spec.securityContext?.seccompProfile) spec.securityContext = { ...spec.securityContext, seccompProfile: { type: 'RuntimeDefault' } };
 
   annotate(context, job);
   addHelpers(context, start, job);
+  if (spec.initContainers?.length === 0) spec.initContainers = undefined;
   checkUniqueNames(allContainers(spec).map(({ name }) => name));
 }
 
-function annotate({ draft: { metadata }, mode, layout, legacyProxy }: PlanContext, job: JobPlan | undefined): void {
-  const sidecars = layout.sidecars.filter(({ declared }) => declared || !mode.native).map(({ traits }) => traits).concat(job?.injected ?? []);
+function annotate({ draft: { metadata, spec }, layout, legacyProxy }: PlanContext, job: JobPlan | undefined): void {
+  const sidecars = layout.sidecars.filter(({ declared, native }) => declared || !native).map(({ traits }) => traits).concat(job?.injected ?? []);
   if (sidecars.length > 0) putAnnotation(metadata, SIDECARS_ANNOTATION, sidecarsAnnotation(sidecars));
 
   // kubectl logs and exec go to the first container, which is no longer the app.
-  const appIsNotFirst = legacyProxy !== undefined || (!mode.native && layout.sidecars.length > 0);
+  const appIsNotFirst = legacyProxy !== undefined || layout.sidecars.some(({ container }) => container === spec.containers[0]);
   if (appIsNotFirst && metadata.annotations?.[DEFAULT_CONTAINER] === undefined) putAnnotation(metadata, DEFAULT_CONTAINER, layout.apps[0].name);
 }
 

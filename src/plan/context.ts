@@ -16,6 +16,8 @@ export interface Planning {
   readonly draft: PodTemplate;
   readonly objectChanges: ObjectChange[];
   readonly problems: Problem[];
+  /** Set for a construct whose sidecars cannot be legacy ones, and so are native whatever depends on their place. */
+  readonly movesAnyway?: boolean;
 }
 
 export interface PodSidecar {
@@ -23,12 +25,18 @@ export interface PodSidecar {
   readonly traits: SidecarTraits;
   /** False for a native sidecar that was simply found in the manifest. */
   readonly declared: boolean;
+  /** It follows the mode, unless something depends on its being an ordinary container. */
+  readonly native: boolean;
+  /** Set for a legacy one that cannot go ahead of the apps, since something depends on which container is first. */
+  readonly staysInPlace?: boolean;
+  readonly ourPorts?: readonly number[];
 }
 
 /** The pod's containers by what they will be for. A known sidecar that nothing has declared is among the apps. */
 export interface Layout {
   /** Sidecars and init containers, in the order in which native mode starts them. */
   readonly startOrder: Container[];
+  /** In the order in which they start. */
   readonly sidecars: PodSidecar[];
   readonly inits: Container[];
   readonly apps: Container[];
@@ -51,7 +59,7 @@ export interface PlanContext extends Planning {
   readonly startupTimeout: number;
 }
 
-/** Whether the option's value is a default, which gives way where one that was asked for outright would be an error. */
+/** Whether the option's value is a default, which gives way where an explicit one would be an error. */
 export function isDefault({ sources }: Intent, option: string): boolean {
   return sources?.[option]?.isDefault ?? false;
 }

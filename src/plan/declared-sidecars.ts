@@ -37,7 +37,7 @@ function askedSidecars(planning: Planning): DeclaredSidecar[] {
  * One that its own script ends is left to that script, and a native one is in its place already.
  */
 function recognizedSidecars({ view, intent }: Planning): DeclaredSidecar[] {
-  if (!intent.recognizeSidecars) return [];
+  if (!intent.recognizeSidecars || intent.without?.includes('sidecars')) return [];
   return [
     ...view.sidecars.filter(({ known, native }) => known && !known.mayEndItself && !native)
       .map(({ name }) => ({ traits: { name, afterInitContainers: true } })),
@@ -49,7 +49,8 @@ function containerNamed({ view }: Planning, name: string): Container | undefined
   return view.containers.find((container) => container.name === name)?.container;
 }
 
-/** The pod's container may have more arguments, which an earlier run added. */
+/** The pod's container may have more arguments, which an earlier run added, and other ports, which that run chose. */
 function runsSameProgram({ image, command, args = [] }: Container, found: Container | undefined): boolean {
-  return found !== undefined && isDeepStrictEqual([image, command], [found.image, found.command]) && args.every((arg) => found.args?.includes(arg));
+  return found !== undefined && isDeepStrictEqual([image, command], [found.image, found.command]) &&
+    args.every((arg) => found.args?.includes(arg) || /^--\w+-port=/.test(arg));
 }

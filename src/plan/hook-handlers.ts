@@ -1,5 +1,6 @@
 import { PlanContext } from './context';
 import { appsAndSidecars } from './layout';
+import { ShutdownPlan } from './plan';
 import { Step } from '../helpers/hook-steps';
 import { BUSYBOX } from '../helpers/paths';
 import { programPath } from '../helpers/programs';
@@ -26,11 +27,12 @@ export interface HookContext {
 }
 
 /** Gives the draft's apps and sidecars the hooks that run their steps. */
-export function setHooks(context: PlanContext, steps: Record<HookPhase, StepsByContainer>, gracePeriod: number): void {
+export function setHooks(context: PlanContext, steps: Record<HookPhase, StepsByContainer>, { budget: { gracePeriod }, isAsWritten }: ShutdownPlan): void {
   const { view: { target }, layout, proxy, startupTimeout } = context;
   const hookContext: HookContext = {
     longestBuiltInSleep: hasBuiltInSleep(target) ? gracePeriod : 0,
-    behindProxy: proxy !== undefined,
+    // A pod that needs nothing else keeps its httpGet hooks, unless the mesh is known not to rewrite them.
+    behindProxy: proxy !== undefined && (!isAsWritten || proxy.facts.rewritesTcpHooks?.(proxy.metadata) === false),
     exactHttpHook: hasFeature(target.version, 'exactHttpHook'),
     startupTimeout,
   };

@@ -21,6 +21,8 @@ export interface DeclaredSidecar {
   readonly annotations?: Record<string, string>;
   /** Whether the container's `runAsUser` and `runAsGroup` are the library's choice, which `omitUserIds` leaves out. */
   readonly hasOurUserId?: boolean;
+  /** The ports in the container's flags that are the library's choice, and so move where they would clash. */
+  readonly ourPorts?: number[];
 }
 
 export interface Backoff {
@@ -80,8 +82,15 @@ export interface OptionSource {
   readonly isDefault: boolean;
 }
 
+/** What the library does unasked, and can do without: the default delay, handling the sidecars that it recognizes, and making the proxy native. */
+export type BuiltInDefault = 'delay' | 'sidecars' | 'native proxy';
+
 export interface Intent extends SingleValues {
-  /** Whether only defaults cover the workload. One that cannot be mended then comes out unchanged, with a warning. */
+  /** The defaults to leave out, since they would make this pod worse. */
+  readonly without?: readonly BuiltInDefault[];
+  /** Whether to give the delay of its kind, a grace period and a pinned mode even to a pod that needs none of them. */
+  readonly budgetsByKind?: boolean;
+  /** Whether only defaults cover the workload. One that cannot be fixed then comes out unchanged, with a warning. */
   readonly bestEffort?: boolean;
   /** By option, as in `preStopDelay` or `proxy.drainDuration`. A value with no entry was asked for outright. */
   readonly sources?: Record<string, OptionSource>;
@@ -93,3 +102,6 @@ export interface Intent extends SingleValues {
   /** By container name, or by image with no tag. */
   readonly entrypoints?: Record<string, string[]>;
 }
+
+/** The parts of an `Intent` that are no options. */
+export type RunSettings = 'without' | 'budgetsByKind' | 'bestEffort' | 'sources' | 'construct';

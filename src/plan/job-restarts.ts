@@ -1,4 +1,4 @@
-import { containerField, PlanContext } from './context';
+import { containerField, PlanContext, PodSidecar } from './context';
 import { notice } from '../findings/notices';
 import { NOT_READY } from '../helpers/wrappers';
 import { valueAt } from '../kubernetes/json';
@@ -43,15 +43,15 @@ export function notReadyCode(app: Container, context: PlanContext): number {
 }
 
 /** A sidecar's policy is ours to set, and the API server refuses restart rules that do not go with it. */
-export function setSidecarRestarts(sidecar: Container, context: PlanContext): void {
+export function setSidecarRestarts({ container: sidecar, native }: PodSidecar, context: PlanContext): void {
   const own = sidecar.restartPolicy;
-  sidecar.restartPolicy = context.mode.native ? 'Always' : own === 'Always' ? undefined : own;
+  sidecar.restartPolicy = native ? 'Always' : own === 'Always' ? undefined : own;
   if (sidecar.restartPolicy === own || !sidecar.restartPolicyRules) return;
   sidecar.restartPolicyRules = undefined;
   context.problems.push(notice(
     'option-has-no-effect',
     containerField(context, sidecar, 'restartPolicyRules'),
-    `Sidecar "${sidecar.name}" loses its restartPolicyRules, which do not go with the restart policy of a ${context.mode.native ? 'native' : 'legacy'} sidecar.`,
+    `Sidecar "${sidecar.name}" loses its restartPolicyRules, which do not go with the restart policy of a ${native ? 'native' : 'legacy'} sidecar.`,
     'Remove them.',
   ));
 }

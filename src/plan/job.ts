@@ -30,13 +30,13 @@ export interface JobPlan {
 
 /** Wraps the draft's commands. */
 export function planJob(context: PlanContext, start: StartPlan, shutdown: ShutdownPlan): JobPlan | undefined {
-  const { view, intent, mode, layout, legacyProxy: proxy, startupTimeout, problems } = context;
-  const legacySidecars = mode.native ? [] : layout.sidecars;
+  const { view, intent, layout, legacyProxy: proxy, startupTimeout, problems } = context;
+  const legacySidecars = layout.sidecars.filter(({ native }) => !native);
   const injected = layout.injected.filter(({ quit, ready }) => quit ?? ready);
   if (!proxy && legacySidecars.length === 0 && injected.length === 0) return undefined;
 
-  const sidecars = legacySidecars.map(({ container, traits }, index) =>
-    ({ container, traits, seconds: Math.max(1, shutdown.sidecars[index].seconds) }));
+  const sidecars = legacySidecars.map(({ container, traits }) =>
+    ({ container, traits, seconds: Math.max(1, shutdown.sidecars.find(({ name }) => name === container.name)!.seconds) }));
   const waitsForApiServer = start.apiWait === 'app wrapper';
   const stops: Stop[] = [
     ...sidecars.map(({ traits: { name, quit }, seconds }) => ({ name, quit, seconds })).reverse(),
@@ -47,7 +47,7 @@ export function planJob(context: PlanContext, start: StartPlan, shutdown: Shutdo
   const url = ({ port, path }: Endpoint): string => `http://127.0.0.1:${port}${path}`;
   const waits = [
     ...proxy ? [proxy.name, 'http', url(proxy.ready)] : [],
-    ...start.order.flatMap(({ name, role, gated }) => role === 'sidecar' && gated && !mode.native ? [name, 'file', readyMarker(name)] : []),
+    ...start.order.flatMap(({ name, native, gated }) => native === false && gated ? [name, 'file', readyMarker(name)] : []),
     ...injected.flatMap(({ name, ready }) => ready ? [name, 'http', url(ready)] : []),
     ...waitsForApiServer ? [API_SERVER.what, ...API_SERVER.check] : [],
   ];

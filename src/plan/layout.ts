@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { containerField, Layout, PlanContext, Planning, PodSidecar } from './context';
 import { DeclaredSidecar } from './intent';
+import { Mode } from './plan';
 import { notice } from '../findings/notices';
 import { allContainers } from '../kubernetes/containers';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { Container, Volume } from '../kubernetes/pod-types';
+import { dials } from '../view/places';
 import { SidecarTraits } from '../view/sidecars-annotation';
 
 export function appsAndSidecars({ apps, sidecars }: Layout): Container[] {
@@ -12,14 +14,14 @@ export function appsAndSidecars({ apps, sidecars }: Layout): Container[] {
 }
 
 /** Sorts out the draft's containers, with the declared sidecars among them, and gives it their volumes. */
-export function layOut({ view, draft: { spec } }: Planning, declared: DeclaredSidecar[], injected: SidecarTraits[]): Layout {
+export function layOut({ view, draft: { spec } }: Planning, declared: DeclaredSidecar[], injected: SidecarTraits[], mode: Mode): Layout {
   const present = allContainers(spec);
   const brought = declared.filter(({ container, traits }) => container || traits.injected).map(({ traits }) => traits.name);
   checkUniqueNames(present.map(({ name }) => name).concat(brought));
 
   const sidecars = new Map<Container, PodSidecar>();
   for (const sidecar of declared.filter(({ traits }) => !traits.injected)) {
-    const { traits } = sidecar;
+    const { traits, ourPorts } = sidecar;
     const container = broughtContainer(sidecar, view.target.omitUserIds) ?? present.find(({ name }) => name === traits.name);
     if (!container) {
       throw new InputError(
@@ -27,7 +29,7 @@ export function layOut({ view, draft: { spec } }: Planning, declared: DeclaredSi
         'Correct the name, narrow the selector, or use Sidecar.injected() for a container that a webhook adds.',
       );
     }
-    sidecars.set(container, { container, traits, declared: true });
+    sidecars.set(container, { container, traits, declared: true, native: mode.native, ourPorts: sidecar.container && ourPorts });
   }
   const placed = [...sidecars.values()];
 
@@ -36,7 +38,7 @@ export function layOut({ view, draft: { spec } }: Planning, declared: DeclaredSi
   view.containers.forEach(({ name, role, native }, index) => {
     const container = present[index];
     if (sidecars.has(container) || role === 'proxy' || role === 'helper') return;
-    if (native) sidecars.set(container, { container, traits: { name }, declared: false });
+    if (native) sidecars.set(container, { container, traits: { name }, declared: false, native: mode.native });
     else (role === 'init' ? inits : apps).push(container);
   });
   if (apps.length === 0) throw new InputError('Every container is a sidecar, so the pod has no app.', 'Leave at least one container out of sidecars.');
@@ -68,8 +70,11 @@ function startOrderOf(inits: Container[], declared: PodSidecar[], isPlain: (cont
   const isDeclared = (container: Container): boolean => declared.some((sidecar) => sidecar.container === container);
   const firstFree = order.findIndex((container) => isPlain(container) || isDeclared(container));
   let earliest = firstFree < 0 ? order.length : firstFree;
-  for (const { container, traits } of declared) {
-    if (traits.afterInitContainers) earliest = Math.max(earliest, order.map(isPlain).lastIndexOf(true) + 1);
+  for (const { container, traits, native } of declared) {
+    if (traits.afterInitContainers) {
+      const caller = order.findIndex((init) => native && isPlain(init) && dials(init, container));
+      earliest = Math.max(earliest, caller >= 0 ? caller : order.map(isPlain).lastIndexOf(true) + 1);
+    }
     const index = order.indexOf(container);
     if (index < earliest) {
       order.splice(earliest, 0, container);
@@ -96,12 +101,12 @@ function mergeVolumes(existing: Volume[] | undefined, declared: DeclaredSidecar[
 }
 
 export function checkLayout(context: PlanContext): void {
-  const { intent, mode, layout } = context;
+  const { intent, layout } = context;
   const stuck = layout.sidecars.find(({ traits }) => intent.construct?.neverSidecars?.includes(traits.name));
   if (stuck) {
     throw new InputError(`Container "${stuck.traits.name}" waits for the app, so as a sidecar ahead of it the pod would never start.`, 'Remove it from sidecars.');
   }
-  if (!mode.native) layout.sidecars.forEach((sidecar) => checkInitContainersDoWithout(sidecar, context));
+  layout.sidecars.filter(({ native }) => !native).forEach((sidecar) => checkInitContainersDoWithout(sidecar, context));
 }
 
 /** Legacy sidecars are ordinary containers, so they start only after every init container has ended. */

@@ -7,7 +7,8 @@ import { SidecarProxy } from '../mesh/adapter';
 import { ProxyView } from '../view/proxy-view';
 import { Target } from '../view/target';
 
-export function chooseMode({ view: { target }, problems }: Planning, proxy: ProxyView | undefined): Mode {
+export function chooseMode({ view, intent, problems }: Planning, proxy: ProxyView | undefined): Mode {
+  const { target } = view;
   const { version, sidecarMode } = target;
   if (sidecarMode === 'NATIVE' && !canEnableFeature(version, 'nativeSidecars')) {
     throw new InputError(
@@ -17,7 +18,8 @@ export function chooseMode({ view: { target }, problems }: Planning, proxy: Prox
   }
   const mode = proxy?.container?.native ? besideNativeProxy(target, proxy)
     : proxy && (!proxy.facts.pinnable || proxy.pinnedNative !== undefined) ? followProxy(target, proxy.facts, proxy.pinnedNative)
-      : chooseFreely(target);
+      : proxy && !proxy.native && sidecarMode === 'AUTO' && intent.without?.includes('native proxy') ? followProxy(target, proxy.facts, undefined)
+        : chooseFreely(target);
   if (mode.proxyNative && canEnableFeature(version, 'nativeSidecars') && !hasFeature(version, 'sidecarStopOrder')) {
     problems.push(notice(
       'unsupported-versions',

@@ -3,7 +3,7 @@ import { arrangeContainers } from './arrange';
 import { addBackoff } from './backoff';
 import { PlanContext, Planning } from './context';
 import { declaredSidecars } from './declared-sidecars';
-import { changesOf, draftOf } from './draft';
+import { draftOf } from './draft';
 import { setHooks } from './hook-handlers';
 import { holdInjectedSidecars, setUpInjectedSidecars } from './injected-sidecars';
 import { Intent } from './intent';
@@ -13,6 +13,7 @@ import { setUpKnownSidecars } from './known-sidecars';
 import { checkLayout, layOut } from './layout';
 import { decideMembership } from './membership';
 import { chooseMode } from './mode';
+import { avoidHarmfulMoves, pinFirstContainer } from './moves';
 import { Plan } from './plan';
 import { configureProxy, settleProxy } from './proxy';
 import { makeRolloutSafe } from './safe-rollout';
@@ -20,29 +21,49 @@ import { planShutdown } from './shutdown';
 import { describeSources } from './sources';
 import { DEFAULT_STARTUP_TIMEOUT, planStart } from './start';
 import { checkSelector, checkTarget, checkWorkload } from './validate';
+import { attempt } from '../kubernetes/attempt';
+import { CannotFix, InputError } from '../kubernetes/input-error';
 import { displayNameOf } from '../kubernetes/metadata';
 import { NO_MESH } from '../mesh/none';
 import { PodView } from '../view/pod-view';
 
 /** Throws an `InputError` where the pod and the options cannot be reconciled. */
 export function planPod(view: PodView, intent: Intent): Plan {
-  const planning: Planning = { view, intent, draft: draftOf(view.pod), objectChanges: [], problems: [] };
+  const planning = startPlanning(view, intent);
+  const plan = attempt(() => makePlan(planning));
+  if (!(plan instanceof InputError)) return plan;
+  if (!planning.problems.some(({ ruleId }) => ruleId === 'container-not-moved')) throw plan;
+
+  // The fault may lie only in keeping a sidecar where it is. That must not fail a synth.
+  const moved = makePlan({ ...startPlanning(view, intent), movesAnyway: true });
+  if (intent.construct) return moved;
+  const { message } = planning.problems.find(({ ruleId }) => ruleId === 'container-not-moved')!;
+  throw new CannotFix(`${message} ${plan.problem}`, plan.fix, plan.field);
+}
+
+function startPlanning(view: PodView, intent: Intent): Planning {
+  return { view, intent, draft: draftOf(view.pod), objectChanges: [], problems: [] };
+}
+
+function makePlan(planning: Planning): Plan {
+  const { view, intent } = planning;
   checkTarget(planning);
   checkWorkload(view);
   const context = settle(planning);
   checkLayout(context);
   checkHookTargets(context);
 
-  context.layout.sidecars.forEach(({ container }) => setSidecarRestarts(container, context));
+  context.layout.sidecars.forEach((sidecar) => setSidecarRestarts(sidecar, context));
   makeRolloutSafe(context);
   const { start, postStart } = planStart(context);
   const { shutdown, preStop, drainToWrite } = planShutdown(context);
-  setHooks(context, { postStart, preStop }, shutdown.budget.gracePeriod);
+  setHooks(context, { postStart, preStop }, shutdown);
   holdInjectedSidecars(context, shutdown.budget);
   addBackoff(context);
   const job = view.isJob ? planJob(context, start, shutdown) : undefined;
-  const proxy = configureProxy(context, { drain: drainToWrite, delay: shutdown.budget.delay, appsWaitThemselves: job?.wrapsEveryApp ?? false });
+  const proxy = configureProxy(context, shutdown, { drain: drainToWrite, appsWaitThemselves: job?.wrapsEveryApp ?? false });
   arrangeContainers(context, start, job);
+  pinFirstContainer(context, proxy);
   checkSelector(context);
 
   const { object, kind, isJob, restartPolicy, membership, target: { version, mesh } } = view;
@@ -50,7 +71,7 @@ export function planPod(view: PodView, intent: Intent): Plan {
   return {
     workload: { kind, name: displayNameOf(object), isJob, restartPolicy },
     cluster: { kubernetes: version.name, mesh: mesh.name, outsideMesh: !context.inMesh && hasMesh },
-    enrols: hasMesh && context.inMesh && !membership.injected && membership.own !== true && !context.gateway,
+    joinsMesh: hasMesh && context.inMesh && !membership.injected && membership.own !== true && !context.gateway,
     mode: context.mode,
     start,
     shutdown,
@@ -58,7 +79,8 @@ export function planPod(view: PodView, intent: Intent): Plan {
     injected: context.layout.injected.map((traits) => traits.name),
     proxy,
     sources: describeSources(intent),
-    changes: changesOf(context),
+    pod: context.draft,
+    objectChanges: context.objectChanges,
     problems: context.problems,
   };
 }
@@ -71,7 +93,8 @@ function settle(planning: Planning): PlanContext {
   const legacyProxy = mode.proxyNative ? undefined : proxy;
   const startupTimeout = intent.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
   const declared = declaredSidecars(planning);
-  const found = layOut(planning, declared, setUpInjectedSidecars(planning, declared));
-  const layout = found.sidecars.length === 0 ? found : { ...found, sidecars: setUpKnownSidecars(planning, found, mode, startupTimeout) };
+  const found = layOut(planning, declared, setUpInjectedSidecars(planning, declared), mode);
+  const placed = found.sidecars.length === 0 ? found : avoidHarmfulMoves(planning, found, proxy !== undefined);
+  const layout = found.sidecars.length === 0 ? found : { ...placed, sidecars: setUpKnownSidecars(planning, placed, proxy, startupTimeout) };
   return { view, intent, draft, objectChanges, problems, inMesh, proxy, legacyProxy, gateway, mode, layout, startupTimeout };
 }

@@ -1,15 +1,15 @@
 import { Budget } from './budget';
 import { Problem } from '../findings/problem';
-import { FieldPath, Json } from '../kubernetes/json';
-import { Metadata } from '../kubernetes/pod-types';
+import { FieldPath } from '../kubernetes/json';
+import { PodTemplate } from '../kubernetes/pod-types';
 import { QuitCall } from '../mesh/adapter';
 
-/** Every decision about one pod, as plain data. `render` carries it out, and `explain()` puts it in words. */
+/** Every decision about one pod, as plain data. `explain()` puts it in words. */
 export interface Plan {
   readonly workload: { readonly kind: string; readonly name: string; readonly isJob: boolean; readonly restartPolicy: string };
   readonly cluster: { readonly kubernetes: string; readonly mesh: string; readonly outsideMesh: boolean };
   /** Whether it puts a pod into the mesh that was not in it. */
-  readonly enrols: boolean;
+  readonly joinsMesh: boolean;
   readonly mode: Mode;
   readonly start: StartPlan;
   readonly shutdown: ShutdownPlan;
@@ -20,7 +20,10 @@ export interface Plan {
   readonly proxy?: ProxyPlan;
   /** Where the options came from, if more than one call or a default gave them. */
   readonly sources: readonly { readonly option: string; readonly value?: string; readonly call: string }[];
-  readonly changes: Changes;
+  /** The finished pod. It shares with the user's whatever is unchanged. */
+  readonly pod: PodTemplate;
+  /** Fields of the workload outside its pod template. */
+  readonly objectChanges: readonly ObjectChange[];
   readonly problems: readonly Problem[];
 }
 
@@ -35,7 +38,7 @@ export interface Mode {
 
 export interface StartPlan {
   /** Sidecars and init containers, in the order in which native mode starts them. `gated` says that the next one waits for it. */
-  readonly order: readonly { readonly name: string; readonly role: 'sidecar' | 'init'; readonly gated: boolean }[];
+  readonly order: readonly { readonly name: string; readonly role: 'sidecar' | 'init'; readonly native?: boolean; readonly gated: boolean }[];
   /** What holds the app until the API server answers, if anything does. */
   readonly apiWait?: 'init container' | 'gate container' | 'app wrapper';
   /** The longest random wait before the app starts. */
@@ -45,6 +48,8 @@ export interface StartPlan {
 /** In seconds from the pod's deletion. */
 export interface ShutdownPlan {
   readonly budget: Budget;
+  /** Whether the pod needs no budget, and keeps the grace period and the delays that it has. */
+  readonly isAsWritten: boolean;
   readonly apps: readonly { readonly name: string; readonly delay: number }[];
   /** In the order in which they start, each with the latest time at which it is told to stop. */
   readonly sidecars: readonly { readonly name: string; readonly stopAt: number; readonly seconds: number }[];
@@ -72,22 +77,6 @@ export interface ProxyPlan {
   readonly stoppedByMesh: boolean;
   /** Whether the drain is only the least that it waits, after which it exits once no connection is open. */
   readonly drainIsMinimum: boolean;
-}
-
-/** The fields to set. `null` removes one. */
-export type FieldChanges = Json;
-
-export interface Changes {
-  readonly templatePath: FieldPath;
-  /** The pod's new metadata, whole. */
-  readonly metadata: Metadata;
-  /** Without the lists of containers. */
-  readonly spec: FieldChanges;
-  /** Every container in its new place, by its `name`. One that the pod lacks has all its fields. */
-  readonly initContainers: readonly FieldChanges[];
-  readonly containers: readonly FieldChanges[];
-  /** Fields of the workload outside its pod template. */
-  readonly others: readonly ObjectChange[];
 }
 
 export interface ObjectChange {

@@ -1,12 +1,9 @@
 import { Container, Probe, PROBE_FIELDS } from '../kubernetes/pod-types';
+import { patienceOf } from '../view/probes';
 
 /** How long a container may take to start: `startupTimeout`, or longer if a probe of its own allows for that. */
 export function startAllowance(container: Container, startupTimeout: number): number {
   return Math.max(startupTimeout, ...PROBE_FIELDS.flatMap((field) => container[field] ?? []).map(patienceOf));
-}
-
-function patienceOf({ initialDelaySeconds = 0, periodSeconds = 10, failureThreshold = 3 }: Probe): number {
-  return initialDelaySeconds + periodSeconds * failureThreshold;
 }
 
 /** A probe with the same action that tries each second. */

@@ -1,12 +1,12 @@
 import { PlanContext, Planning } from './context';
 import { appsAndSidecars } from './layout';
-import { ProxyPlan } from './plan';
+import { ProxyPlan, ShutdownPlan } from './plan';
 import { checkSettings, exitsWhenIdle, settingsFor } from './proxy-settings';
 import { nameTokenVolume } from './token';
 import { notice } from '../findings/notices';
 import { hasFeature } from '../kubernetes/features';
 import { InputError } from '../kubernetes/input-error';
-import { SidecarProxy } from '../mesh/adapter';
+import { ProxyRequest, SidecarProxy } from '../mesh/adapter';
 import { podField, PodView } from '../view/pod-view';
 import { ProxyView, readProxy } from '../view/proxy-view';
 
@@ -31,13 +31,12 @@ function proxyToPlanFor({ pod, containers, target, proxyIfInjected: inherited }:
 export interface ProxyDuties {
   /** The drain, where it is ours to write. */
   readonly drain?: number;
-  readonly delay: number;
   /** Whether each app's wrapper waits for the proxy. */
   readonly appsWaitThemselves: boolean;
 }
 
 /** Writes the mesh's settings to the draft. */
-export function configureProxy(context: PlanContext, { drain, delay, appsWaitThemselves }: ProxyDuties): ProxyPlan | undefined {
+export function configureProxy(context: PlanContext, { budget, isAsWritten }: ShutdownPlan, { drain, appsWaitThemselves }: ProxyDuties): ProxyPlan | undefined {
   const { view, intent, draft, inMesh, gateway, legacyProxy, problems } = context;
   const fault = inMesh && intent.construct?.publicPorts && view.target.mesh.bypassInbound(draft.metadata, intent.construct.publicPorts);
   if (fault) problems.push(notice('port-unreachable-from-mesh', podField(view, 'metadata'), fault.problem, fault.fix));
@@ -49,7 +48,9 @@ export function configureProxy(context: PlanContext, { drain, delay, appsWaitThe
   const settings = settingsFor(context, proxy);
   const hold = legacyProxy !== undefined && needsHold(context, legacyProxy, appsWaitThemselves);
   if (drain !== undefined && proxy.drainSeconds !== undefined) facts.removeDrain(draft.metadata);
-  const request = { mode, hold, drainSeconds: drain, acceptSeconds: legacyProxy ? delay : 0, needsQuit: view.isJob && mode === 'legacy', settings } as const;
+  const request: ProxyRequest = {
+    mode, keepsMode: isAsWritten, hold, drainSeconds: drain, acceptSeconds: legacyProxy ? budget.delay : 0, needsQuit: view.isJob && mode === 'legacy', settings,
+  };
   for (const { problem, fix, field = [] } of facts.write(draft.metadata, request) || []) {
     problems.push(notice('mesh-setting-changed', podField(view, 'metadata', ...field), problem, fix));
   }

@@ -3,15 +3,9 @@ import { isDefault, PlanContext } from './context';
 import { startAllowance, startupProbeLike } from './probes';
 import { notice } from '../findings/notices';
 import { firstTcpPort } from '../kubernetes/containers';
-import { Json, valueAt } from '../kubernetes/json';
 import { Container } from '../kubernetes/pod-types';
 import { loopbackPortsOf } from '../programs/loopback';
-import { surgeObstacle } from '../view/rollout';
-
-const STRATEGY = ['spec', 'strategy'];
-
-/** Kubernetes' default for both limits. cdk8s-plus and many charts write it out, so it says nothing of what the user wants. */
-const DEFAULT_LIMIT = '25%';
+import { DEFAULT_LIMIT, isZero, rollingUpdateOf, spreadsBy, strategyOf, surgeObstacle } from '../view/rollout';
 
 /** The strategy and the probes with which a new pod takes requests before an old one goes. */
 export function makeRolloutSafe(context: PlanContext): void {
@@ -22,8 +16,7 @@ export function makeRolloutSafe(context: PlanContext): void {
   }
   if (!intent.safeRollout || view.facts.rollout !== 'strategy') return;
   surgeOnly(context);
-  const servicePorts = view.index.targetPortsFor(view.namespace, view.pod.metadata.labels);
-  layout.apps.forEach((container) => addProbes(container, servicePorts, startupTimeout));
+  layout.apps.forEach((container) => addProbes(container, view.services.requestPorts, startupTimeout));
 }
 
 function allowSlowStart(container: Container, port: number, startupTimeout: number): void {
@@ -49,18 +42,18 @@ function portToProbe(container: Container, servicePorts: readonly (number | stri
 }
 
 function surgeOnly({ view, intent, objectChanges, problems }: PlanContext): void {
-  const type = valueAt(view.object, [...STRATEGY, 'type']) ?? 'RollingUpdate';
-  const limits = valueAt(view.object, [...STRATEGY, 'rollingUpdate']) as Json | undefined;
-  const [maxSurge, maxUnavailable] = [limits?.maxSurge ?? DEFAULT_LIMIT, limits?.maxUnavailable ?? DEFAULT_LIMIT];
-  const isZero = (limit: unknown): boolean => /^0%?$/.test(String(limit));
+  const { path, type, maxSurge, maxUnavailable } = strategyOf(view)!;
   if (isZero(maxUnavailable)) return;
 
   const obstacle = surgeObstacle(view);
+  // With three replicas or fewer, the default strategy needs the spare node already.
+  const topology = rollingUpdateOf(view)?.mustSurge ? undefined : spreadsBy(view);
   const keepsOwnLimit = maxUnavailable !== DEFAULT_LIMIT && isDefault(intent, 'safeRollout') && !intent.overrideExisting;
   const reason = type !== 'RollingUpdate' ? `it is ${type}`
     : isZero(maxSurge) ? 'its maxSurge of 0 allows no new pod beside the old ones'
       : obstacle ? `a new pod could not have ${obstacle.what} while an old one runs: ${obstacle.when}`
-        : keepsOwnLimit ? `it has its own maxUnavailable of ${maxUnavailable}` : undefined;
-  if (reason) problems.push(notice('option-has-no-effect', STRATEGY, `safeRollout leaves the strategy as it is, because ${reason}.`));
-  else objectChanges.push({ path: STRATEGY, value: { rollingUpdate: { maxSurge, maxUnavailable: 0 }, type } });
+        : topology ? `its pods must each have their own ${topology}, so an update that stops none first would need a spare one`
+          : keepsOwnLimit ? `it has its own maxUnavailable of ${maxUnavailable}` : undefined;
+  if (reason) problems.push(notice('option-has-no-effect', path, `safeRollout leaves the strategy as it is, because ${reason}.`));
+  else objectChanges.push({ path, value: { rollingUpdate: { maxSurge, maxUnavailable: 0 }, type } });
 }

@@ -17,18 +17,18 @@ const SHORT_DRAIN = 5;
 
 /** Decides when each container is told to stop, and gives the draft its grace period. */
 export function planShutdown(context: PlanContext): { shutdown: ShutdownPlan; preStop: StepsByContainer; drainToWrite?: number } {
-  const { layout, mode, draft } = context;
+  const { layout, draft } = context;
   const proxy = context.proxy ?? context.gateway;
   const settings = proxy ? settingsFor(context, proxy) : {};
   const appHooks = layout.apps.map((container) => readPreStop(container, context));
   const sidecarHooks = layout.sidecars.map(({ container }) => readPreStop(container, context));
   const times = settleTimes(context, settings, appHooks, sidecarHooks);
-  const { budget } = times;
-  draft.spec.terminationGracePeriodSeconds = budget.gracePeriod;
+  const { budget, isAsWritten } = times;
+  if (!isAsWritten) draft.spec.terminationGracePeriodSeconds = budget.gracePeriod;
 
   const preStop: StepsByContainer = new Map();
   const apps = appHooks.map((hook) => {
-    const delay = delayOf(hook, times, context);
+    const delay = isAsWritten ? hook.existingTiming.delay : delayOf(hook, times, context);
     preStop.set(hook.container.name, appSteps(hook, delay, budget, context));
     tellStopTimes(hook.container, budget, context);
     return { name: hook.container.name, delay: Math.min(delay, budget.gracePeriod) };
@@ -37,13 +37,14 @@ export function planShutdown(context: PlanContext): { shutdown: ShutdownPlan; pr
     const { name } = hook.container;
     const stopAt = sidecarStopAt(budget, sidecarHooks.length, index);
     // Legacy containers all get their signal as soon as their own hook ends, so each sidecar sleeps until its turn.
-    preStop.set(name, delayedSteps(hook, mode.native ? 0 : Math.min(stopAt, budget.gracePeriod - sleepAfterDelay(hook, 'certain'))));
+    preStop.set(name, delayedSteps(hook, layout.sidecars[index].native ? 0 : Math.min(stopAt, budget.gracePeriod - sleepAfterDelay(hook, 'certain'))));
     return { name, stopAt, seconds: budget.sidecars[index] };
   });
 
   const end = sidecarStopAt(budget, sidecars.length, -1);
   const drain = times.drain ?? defaultDrain(context, settings, times, end);
-  return { shutdown: { budget, apps, sidecars, end, drain }, preStop, drainToWrite: drain === proxy?.drainSeconds ? undefined : drain };
+  const shutdown = { budget, isAsWritten, apps, sidecars, end, drain };
+  return { shutdown, preStop, drainToWrite: drain === proxy?.drainSeconds ? undefined : drain };
 }
 
 /** When a sidecar's turn to stop comes, at the latest. The mesh proxy, which starts before them all, has the index -1. */
@@ -67,7 +68,7 @@ function delayOf(hook: PreStop, { budget, drain, request }: Times, context: Plan
 
   const needsTools = !hasBuiltInSleep(view.target) || added.length > 0 || existing.some(({ kind }) => kind !== 'sleep');
   if (container.lifecycle?.preStop?.tcpSocket || (needsTools && runsOnWindows(view.pod.spec))) {
-    // It cannot take a sleep. That is an error only where the delay is this container's due, and not just to keep step.
+    // It cannot take a sleep. Fail only if this container needs the delay itself.
     return Math.max(own, asked ?? (own === 0 && view.facts.serves === true ? budget.addedDelay : 0));
   }
   const hookEndsBy = Math.min(budget.gracePeriod - 1, request.drainCovers === 'shutdown' ? drain ?? Infinity : Infinity);
@@ -91,13 +92,13 @@ function tellStopTimes(container: Container, budget: Budget, { intent: { constru
 }
 
 function defaultDrain(context: PlanContext, settings: ProxySettings, { request, budget, leastDrain }: Times, end: number): number | undefined {
-  const { view, layout, mode, legacyProxy, gateway } = context;
+  const { view, layout, legacyProxy, gateway } = context;
   if (gateway) return exitsWhenIdle(settings, gateway) ? undefined : Math.max(0, budget.shutdown - request.afterDelay.longest);
   if (!legacyProxy?.facts.settings.includes('drainDuration')) return undefined;
 
   const delaysCompletion = view.isJob && legacyProxy.facts.quitWaitsOutDrain && request.shutdownTimeout === undefined;
   // A legacy sidecar sleeps with no connection open, and calls out when its turn comes.
-  const endsWhenIdle = request.drainCovers === 'delay' && (mode.native || layout.sidecars.length === 0);
+  const endsWhenIdle = request.drainCovers === 'delay' && layout.sidecars.every(({ native }) => native);
   const needed = delaysCompletion || endsWhenIdle ? Math.min(budget.delay + request.afterDelay.longest + SHORT_DRAIN, end) : end;
   return Math.max(needed, Math.min(leastDrain, budget.gracePeriod));
 }

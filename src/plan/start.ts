@@ -14,7 +14,7 @@ export const DEFAULT_STARTUP_TIMEOUT = 120;
 
 /** Decides what holds each container back, and gives native sidecars their startup probes. */
 export function planStart(context: PlanContext): { start: StartPlan; postStart: StepsByContainer } {
-  const { view, intent, layout, mode, legacyProxy } = context;
+  const { view, intent, layout, legacyProxy } = context;
   const ownSteps = (container: Container): Step[] => {
     const { existing, added } = collectSteps(container, 'postStart', context);
     return existing.concat(added);
@@ -23,14 +23,15 @@ export function planStart(context: PlanContext): { start: StartPlan; postStart: 
   for (const sidecar of layout.sidecars) {
     const { name } = sidecar.container;
     const steps = [...ownSteps(sidecar.container), ...gate(sidecar, context)];
-    postStart.set(name, steps.length > 0 && view.isJob && !mode.native ? [...steps, markReady(name)] : steps);
+    postStart.set(name, steps.length > 0 && view.isJob && !sidecar.native ? [...steps, markReady(name)] : steps);
   }
 
   const order = layout.startOrder.flatMap((container): StartPlan['order'] => {
     const { name, startupProbe } = container;
     if (layout.inits.includes(container)) return [{ name, role: 'init', gated: true }];
-    const steps = postStart.get(name);
-    return steps ? [{ name, role: 'sidecar', gated: steps.length > 0 || startupProbe !== undefined }] : [];
+    const sidecar = layout.sidecars.find((one) => one.container === container);
+    const gated = Boolean(postStart.get(name)?.length) || (sidecar?.native === true && startupProbe !== undefined);
+    return sidecar ? [{ name, role: 'sidecar', native: sidecar.native, gated }] : [];
   });
   // An init container would run ahead of a legacy proxy, and so prove nothing about the app's own way out.
   const apiWait = !legacyProxy ? 'init container' : view.isJob ? 'app wrapper' : 'gate container';
@@ -39,13 +40,15 @@ export function planStart(context: PlanContext): { start: StartPlan; postStart: 
 }
 
 /** Makes the next container wait for the sidecar: by a startup probe where one can pass, or else by the steps that it returns. */
-function gate({ container, declared }: PodSidecar, { view, mode, startupTimeout }: PlanContext): Step[] {
+function gate({ container, declared, native, staysInPlace }: PodSidecar, { view, startupTimeout }: PlanContext): Step[] {
+  // Behind the app it has nothing to hold, but a Job's app waits for it by itself.
+  if (staysInPlace && !view.isJob) return [];
   const port = firstTcpPort(container);
   const probe = container.startupProbe ?? container.readinessProbe;
   const readiness = probe ?? (port === undefined ? undefined : { tcpSocket: { port } });
-  if (!readiness || (mode.native && container.startupProbe)) return [];
+  if (!readiness || (native && (container.startupProbe || (!declared && container.lifecycle?.postStart)))) return [];
   const seconds = startAllowance(container, startupTimeout);
-  if (!mode.native) return [gateFor(container, readiness, seconds)];
+  if (!native) return [gateFor(container, readiness, seconds)];
 
   if (isOnLoopback(container, readiness)) {
     const canChain = !runsOnWindows(view.pod.spec) && !container.lifecycle?.postStart?.tcpSocket;

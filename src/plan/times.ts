@@ -3,16 +3,16 @@ import { isDefault, PlanContext } from './context';
 import { most, PreStop, sleepAfterDelay } from './pre-stop';
 import { exitsWhenIdle } from './proxy-settings';
 import { notice } from '../findings/notices';
+import { suppressionReason } from '../findings/suppression';
 import { attempt } from '../kubernetes/attempt';
 import { InputError } from '../kubernetes/input-error';
 import { ProxySettings } from '../mesh/adapter';
 import { HookTiming } from '../programs/hook-timing';
 import { statedShutdownOf } from '../programs/servers';
+import { CLUSTER_DELAY, hasOwnDelay, losesRequests, slowBalancerOf } from '../view/delay';
 import { KUBERNETES_GRACE_PERIOD, podField } from '../view/pod-view';
 
-// Settles which times hold. What was asked for outright and what the manifest has must agree, and defaults give way to both.
-
-const DEFAULT_DELAY = 5;
+// Settles which times hold. Explicit options and what the manifest has must agree, and defaults give way to both.
 
 export interface Times {
   readonly request: BudgetRequest;
@@ -21,6 +21,8 @@ export interface Times {
   readonly drain?: number;
   /** The least drain: one that the user set in a place where it does not count, or that a value of ours would hide. */
   readonly leastDrain: number;
+  /** Whether the pod needs no budget. */
+  readonly isAsWritten: boolean;
 }
 
 /** A grace period and a drain, either of which may be unset. */
@@ -39,9 +41,9 @@ export function settleTimes(context: PlanContext, settings: ProxySettings, apps:
   const gracePeriod = agree('terminationGracePeriod', askedGrace, 'the pod\'s terminationGracePeriodSeconds', own.gracePeriod);
   const drain = agree('proxy.drainDuration', askedDrain, 'the drain in the pod\'s annotations', own.drain);
 
-  const within = (limits: Limits): Times => {
+  const within = (limits: Limits, isAsWritten: boolean = false): Times => {
     const request = context.gateway ? gatewayRequest(open, limits) : Object.assign({}, open, limits);
-    return { request, budget: planBudget(request), drain: limits.drain, leastDrain };
+    return { request, budget: planBudget(request), drain: limits.drain, leastDrain, isAsWritten };
   };
   const withDefault = (times: Times, option: string, limit: keyof Limits, value: number | undefined, least: number): Times => {
     if (value === undefined) return times;
@@ -53,11 +55,39 @@ export function settleTimes(context: PlanContext, settings: ProxySettings, apps:
   };
 
   const needed = open.existingDelay + most(apps, (app) => sleepAfterDelay(app, 'longest') + (statedShutdownOf(app.container)?.seconds ?? 0));
+  const fitsUnsetGrace = Math.max(needed, open.outlasts, open.existingDelay + open.afterDelay.longest + 1) <= KUBERNETES_GRACE_PERIOD;
+  if ((own.gracePeriod !== undefined || (context.view.gracePeriod === KUBERNETES_GRACE_PERIOD && fitsUnsetGrace)) && needsNoBudget(context, open, apps)) {
+    const asWritten = attempt(() => within({ gracePeriod: context.view.gracePeriod }, true));
+    if (!(asWritten instanceof InputError)) return asWritten;
+  }
+
   let times = within({ gracePeriod, drain });
   if (gracePeriod === undefined) times = withDefault(times, 'terminationGracePeriod', 'gracePeriod', defaultGrace, Math.max(needed + 1, open.outlasts));
   if (drain === undefined) times = withDefault(times, 'proxy.drainDuration', 'drain', defaultDrain, open.existingDelay);
   reportSqueeze(context, times, own);
   return times;
+}
+
+/** Whether nothing calls for other times than the pod has. A change rolls pods, and on a Job it is refused. */
+function needsNoBudget(context: PlanContext, { defaultDelay, preStopDelay = defaultDelay }: BudgetRequest, apps: readonly PreStop[]): boolean {
+  const { view, intent, layout, proxy, gateway, mode } = context;
+  const hasTimes = (intent.shutdownTimeout ?? intent.terminationGracePeriod) !== undefined;
+  const hasSidecars = layout.sidecars.some(({ declared, native }) => declared || !native) ||
+    layout.injected.some(({ name }) => view.isJob || view.injectedSidecars.find((known) => known.name === name)?.needed !== false);
+  return Boolean(intent.bestEffort) && !intent.budgetsByKind && !hasTimes && !hasSidecars && !gateway &&
+    (!proxy || (mode.proxyNative && view.proxy?.native === true)) && apps.every(({ existingTiming }) => existingTiming.delay >= preStopDelay);
+}
+
+/** What `no-pre-stop-delay` and `load-balancer-outlasts-pod` would ask for. A construct and `apply()` give it to every pod of a kind that serves. */
+function defaultDelayOf({ view, intent: { construct, bestEffort, budgetsByKind, without } }: PlanContext, apps: readonly PreStop[]): number {
+  const isSuppressed = (ruleId: string): boolean => Boolean(suppressionReason(view.object, [view.templatePath], ruleId));
+  if (view.isJob || without?.includes('delay') || (!construct && isSuppressed('no-pre-stop-delay'))) return 0;
+  const lacksDelay = apps.some(({ existingTiming }) => existingTiming.delay === 0) &&
+    (construct || budgetsByKind || !apps.some(({ container }) => hasOwnDelay(container)));
+  const needsDelay = bestEffort && !budgetsByKind ? losesRequests(view) : view.serves;
+  const ofCluster = lacksDelay ? construct?.defaultPreStopDelay ?? (needsDelay ? CLUSTER_DELAY : 0) : 0;
+  const balancer = slowBalancerOf(view)?.balancer;
+  return Math.max(ofCluster, balancer && !isSuppressed('load-balancer-outlasts-pod') ? balancer.releaseSeconds : 0);
 }
 
 function split(value: number | undefined, yields: boolean): [asked?: number, byDefault?: number] {
@@ -66,10 +96,9 @@ function split(value: number | undefined, yields: boolean): [asked?: number, byD
 
 /** The request with no grace period or drain to fit. */
 function openRequest(context: PlanContext, settings: ProxySettings, apps: PreStop[], sidecars: PreStop[], leastDrain: number): BudgetRequest {
-  const { view, intent, layout, proxy, legacyProxy } = context;
+  const { intent, layout, proxy, legacyProxy } = context;
   const [preStopDelay, fleetDelay] = split(intent.preStopDelay, isDefault(intent, 'preStopDelay'));
   const [shutdownTimeout, fleetShutdown] = split(intent.shutdownTimeout, isDefault(intent, 'shutdownTimeout'));
-  const lacksDelay = apps.some(({ existingTiming }) => existingTiming.delay === 0);
   const plain = ({ onlySleeps, certain }: HookTiming): number => onlySleeps ? certain : 0;
   const timeToStop = (app: PreStop): number => {
     const hooks = sleepAfterDelay(app, 'longest');
@@ -84,7 +113,7 @@ function openRequest(context: PlanContext, settings: ProxySettings, apps: PreSto
   return {
     preStopDelay,
     shutdownTimeout,
-    defaultDelay: fleetDelay ?? (lacksDelay ? intent.construct?.defaultPreStopDelay ?? (view.serves ? DEFAULT_DELAY : 0) : 0),
+    defaultDelay: fleetDelay ?? defaultDelayOf(context, apps),
     defaultShutdown: Math.max(fleetShutdown ?? DEFAULT_SHUTDOWN, most(apps, timeToStop)),
     existingDelay: most(apps, ({ existingTiming }) => existingTiming.delay),
     afterDelay: { certain: most(apps, (app) => sleepAfterDelay(app, 'certain')), longest: most(apps, (app) => sleepAfterDelay(app, 'longest')) },

@@ -38,3 +38,12 @@ export function traceHook(command: readonly string[], container: Container, stat
   let values: Map<string, string> | undefined;
   return traceCommand(command, { env: (name) => (values ??= environmentOf(container)).get(name), statusOf });
 }
+
+export function commandText({ command = [], args = [] }: Container): string {
+  return [...command, ...args].join(' ');
+}
+
+/** The command line and the environment, through which a program may be told what to call. */
+export function allText(container: Container): string {
+  return [commandText(container), ...(container.env ?? []).map(({ name, value }) => `${name}=${value ?? ''}`)].join('\n');
+}

@@ -6,7 +6,7 @@ import { isJson, Json, sortedCopy, valueAt, withValueAt } from '../kubernetes/js
 import { HOOK_PHASES, HttpGetAction } from '../kubernetes/pod-types';
 import { fields, flag, invalid, listOf, mapOf, oneOf, Reader, Shape, text, wholeNumber } from '../kubernetes/reader';
 import { ProxyResources, ProxySettings } from '../mesh/adapter';
-import { AddedBackoff, AddedHook, Backoff, DeclaredSidecar, Intent } from '../plan/intent';
+import { AddedBackoff, AddedHook, Backoff, DeclaredSidecar, Intent, RunSettings } from '../plan/intent';
 import { mapOptions, SINGLE_VALUES, SingleValues } from '../plan/options';
 import { parseJson, SIDECAR_TRAITS, SidecarTraits } from '../view/sidecars-annotation';
 
@@ -19,11 +19,11 @@ const FORMAT = 2;
 export const RECORD_FIELD = ['metadata', 'annotations', RECORD_ANNOTATION];
 
 /** A sidecar of the options. One that came with its own container leaves that in the pod, and names the volumes that came with it. */
-export interface RecordedSidecar extends Pick<DeclaredSidecar, 'traits' | 'annotations'> {
+export interface RecordedSidecar extends Pick<DeclaredSidecar, 'traits' | 'annotations' | 'ourPorts'> {
   readonly broughtVolumes?: string[];
 }
 
-export interface RecordedOptions extends Partial<Omit<Intent, 'bestEffort' | 'sources' | 'construct' | 'sidecars'>> {
+export interface RecordedOptions extends Partial<Omit<Intent, RunSettings | 'sidecars'>> {
   readonly sidecars?: RecordedSidecar[];
 }
 
@@ -38,6 +38,10 @@ export interface RunRecord {
   readonly wrote?: Written;
   /** For each pod template, the names of its init containers and of its containers, if any have moved. */
   readonly order?: string[][][];
+  /** For each pod template, a digest of each part of its scaffolding, if any has some. */
+  readonly built?: Record<string, string>[];
+  /** The objects around the workload, as in `Service/web`, if it would have come out differently without them. */
+  readonly saw?: string[];
 }
 
 const count = wholeNumber(0, Number.MAX_SAFE_INTEGER);
@@ -76,7 +80,7 @@ const readFields = fields<RunRecord & { format: number }>({
       }),
     }),
     sidecars: listOf(fields<RecordedSidecar>({
-      traits: fields<SidecarTraits>(SIDECAR_TRAITS, ['name']), annotations: mapOf(text), broughtVolumes: listOf(text),
+      traits: fields<SidecarTraits>(SIDECAR_TRAITS, ['name']), annotations: mapOf(text), broughtVolumes: listOf(text), ourPorts: listOf(port),
     }, ['traits'])),
     hooks: listOf(fields<AddedHook>({ container: text, phase: oneOf(HOOK_PHASES), step }, ['container', 'phase', 'step'])),
     backoffs: listOf(fields<Omit<AddedBackoff, 'isEarlier'>>({
@@ -87,6 +91,8 @@ const readFields = fields<RunRecord & { format: number }>({
   enrolled: flag,
   wrote: written,
   order: listOf(listOf(listOf(text))),
+  built: listOf(mapOf(text)),
+  saw: listOf(text),
 }, ['format']);
 
 /** Throws an `InputError` for a record that is damaged, or that a newer release wrote. */

@@ -1,6 +1,7 @@
 import { allContainers } from '../kubernetes/containers';
-import { FieldPath, Json, withValueAt } from '../kubernetes/json';
+import { Json } from '../kubernetes/json';
 import { Container, PodSpec, PodTemplate } from '../kubernetes/pod-types';
+import { withTemplate, Workload } from '../kubernetes/workload';
 
 // A run may move containers within and between a pod's two lists, so the record has them by name, and their order apart.
 
@@ -11,8 +12,13 @@ export function orderOf({ initContainers = [], containers }: PodSpec): Order {
   return [initContainers, containers].map((list) => list.map(({ name }) => name));
 }
 
+/** The workload in the form that the record describes. */
+export function withPodsByName(object: Json, workloads: readonly Workload[], pods: readonly PodTemplate[]): Json {
+  return workloads.reduce((result, { templatePath }, index) => withTemplate(result, templatePath, byName(pods[index])), object);
+}
+
 /** The pod with all its containers in one map under `spec.containers`. */
-export function byName({ metadata, spec }: PodTemplate): Json {
+function byName({ metadata, spec }: PodTemplate): Json {
   const containers = Object.fromEntries(allContainers(spec).map((container) => [container.name, container]));
   return { metadata, spec: { ...spec, initContainers: undefined, containers } };
 }
@@ -34,9 +40,4 @@ export function inLists(template: Json, now: Order, before: Order = now): Json {
     return list.flatMap((name) => containers[name] ?? []);
   });
   return { metadata: template.metadata, spec: { ...spec, initContainers: lists[0], containers: lists[1] } };
-}
-
-/** A copy of the workload with this template. A bare Pod is its own. */
-export function withTemplate(object: Json, path: FieldPath, template: object): Json {
-  return withValueAt(object, path, path.length > 0 ? template : { ...object, ...template });
 }

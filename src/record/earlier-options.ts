@@ -1,8 +1,7 @@
 import { RecordedOptions, RunRecord } from './annotation';
 import { EarlierRun } from './restore';
-import { isSame } from './written';
 import { allContainers } from '../kubernetes/containers';
-import { Json } from '../kubernetes/json';
+import { isSame, Json } from '../kubernetes/json';
 import { Workload } from '../kubernetes/workload';
 import { isDefault } from '../plan/context';
 import { entrypointKey } from '../plan/entrypoints';
@@ -11,12 +10,14 @@ import { SINGLE_VALUES } from '../plan/options';
 
 // A run saves its options in the record. Saved options apply unless the new run overrides them.
 
+const EARLIER_RUN = 'an earlier run';
+
 /** @param savedOptionsAsDefaults for a target or a pod that the saved options no longer suit. */
 export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workloads: readonly Workload[], savedOptionsAsDefaults: boolean): Intent {
   const { options = {}, defaults = [] } = earlier;
   const sources: Record<string, OptionSource> = { ...intent.sources };
   const credit = (option: string): void => {
-    sources[option] = { call: 'an earlier run', isDefault: savedOptionsAsDefaults || defaults.includes(option) };
+    sources[option] = { call: EARLIER_RUN, isDefault: savedOptionsAsDefaults || defaults.includes(option) };
   };
   const under = <T extends object>(prefix: string, old: object, given: T): T => {
     const kept = Object.entries(old).filter(([key, value]) => value !== undefined && (given as Json)[key] === undefined);
@@ -52,6 +53,17 @@ export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workload
   };
 }
 
+/** The options that `merged` has from the record, and that were not given again. */
+export function savedOptionsIn(merged: Intent, given: Intent): string[] {
+  // These two come with applyDefaults(), so no user has taken them out of a config.
+  const isImplied = (option: string): boolean => (option === 'recognizeSidecars' || option === 'keepMeshMembership') && merged[option] === true;
+  return [
+    ...Object.entries(merged.sources ?? {}).filter(([option, { call }]) => call === EARLIER_RUN && !isImplied(option)).map(([option]) => option),
+    ...merged.hooks.length > given.hooks.length ? ['hooks'] : [],
+    ...merged.backoffs.length > given.backoffs.length ? ['backoff'] : [],
+  ].sort();
+}
+
 /** The options that concern this workload. */
 export function recordOptions(intent: Intent, workloads: readonly Workload[], injected: readonly string[]): Pick<RunRecord, 'options' | 'defaults'> {
   const containers = workloads.flatMap(({ pod }) => allContainers(pod.spec));
@@ -61,9 +73,10 @@ export function recordOptions(intent: Intent, workloads: readonly Workload[], in
   const sidecars = intent.sidecars
     .map((sidecar) => injected.includes(sidecar.traits.name) ? { ...sidecar, traits: { ...sidecar.traits, injected: true } } : sidecar)
     .filter(({ container, traits }) => container || traits.injected || containers.some(({ name }) => name === traits.name))
-    .map(({ traits, annotations, container, volumes = [] }) => ({
+    .map(({ traits, annotations, ourPorts, container, volumes = [] }) => ({
       traits,
       annotations,
+      ourPorts: ourPorts?.length ? ourPorts : undefined,
       broughtVolumes: container && !containers.some(({ name }) => name === traits.name)
         ? volumes.map(({ name }) => name).filter((name) => !ownVolumes.some((own) => own.name === name))
         : undefined,

@@ -1,10 +1,10 @@
 import { withRecord } from './annotation';
-import { byName, orderOf, withTemplate } from './by-name';
+import { orderOf, withPodsByName } from './by-name';
 import { recordOptions } from './earlier-options';
-import { withoutScaffolding } from './scaffolding';
-import { compare, isSame } from './written';
+import { scaffoldingDigests, withoutScaffolding } from './scaffolding';
+import { compare } from './written';
 import { allContainers } from '../kubernetes/containers';
-import { Json, valueAt } from '../kubernetes/json';
+import { isSame, Json, valueAt } from '../kubernetes/json';
 import { PodTemplate } from '../kubernetes/pod-types';
 import { Workload } from '../kubernetes/workload';
 import { Intent } from '../plan/intent';
@@ -14,22 +14,27 @@ import { Plan } from '../plan/plan';
  * The output with the record from which `restore` gets the user's own workload back. A run that changed nothing leaves none.
  *
  * @param workloads what the output was made from.
+ * @param saw gives the neighbours that shaped it.
  */
-export function recordRun(workloads: readonly Workload[], output: Json, intent: Intent, plans: readonly Plan[]): Json {
-  const after = workloads.map(({ templatePath }) => {
-    const { metadata = {}, spec } = valueAt(output, templatePath) as PodTemplate;
-    return withoutScaffolding({ metadata, spec });
-  });
+export function recordRun(workloads: readonly Workload[], output: Json, intent: Intent, plans: readonly Plan[], saw: () => string[]): Json {
+  const finished = workloads.map(({ templatePath }) => ({ metadata: {}, ...valueAt(output, templatePath) as object }) as PodTemplate);
+  const after = finished.map(withoutScaffolding);
   const before = workloads.map(({ pod }, index) => withBroughtSidecars(pod, after[index], intent));
-  const comparable = (object: Json, pods: PodTemplate[]): Json =>
-    workloads.reduce((result, { templatePath }, index) => withTemplate(result, templatePath, byName(pods[index])), object);
-
-  const wrote = compare(comparable(workloads[0].object, before), comparable(output, after));
+  const wrote = compare(withPodsByName(workloads[0].object, workloads, before), withPodsByName(output, workloads, after));
   const order = before.map(({ spec }) => orderOf(spec));
   const moved = !isSame(order, after.map(({ spec }) => orderOf(spec)));
-  if (wrote === undefined && !moved) return output;
-  const options = recordOptions(intent, workloads, plans.flatMap(({ injected }) => injected));
-  return withRecord(output, { ...options, enrolled: plans.some(({ enrols }) => enrols) || undefined, wrote, order: moved ? order : undefined });
+  const built = finished.map(scaffoldingDigests);
+  const hasBuilt = built.some((digests) => Object.keys(digests).length > 0);
+  if (wrote === undefined && !moved && !hasBuilt) return output;
+  const seen = saw();
+  return withRecord(output, {
+    ...recordOptions(intent, workloads, plans.flatMap(({ injected }) => injected)),
+    enrolled: plans.some(({ joinsMesh }) => joinsMesh) || undefined,
+    wrote,
+    order: moved ? order : undefined,
+    built: hasBuilt ? built : undefined,
+    saw: seen.length > 0 ? seen : undefined,
+  });
 }
 
 /** A short record has no room for a container that the options bring, so that stays in the pod, and only our changes to it are undone. */

@@ -1,12 +1,12 @@
 import { readRecord, RunRecord, withRecord } from './annotation';
-import { byName, inLists, orderOf, withTemplate } from './by-name';
+import { inLists, orderOf, withPodsByName } from './by-name';
 import { hasScaffolding, optionsShownBy, withoutScaffolding, withoutSidecarSleeps } from './scaffolding';
 import { undo } from './written';
 import { allContainers } from '../kubernetes/containers';
 import { Json, valueAt } from '../kubernetes/json';
 import { KindFacts } from '../kubernetes/kinds';
 import { PodTemplate } from '../kubernetes/pod-types';
-import { readWorkloads, Workload } from '../kubernetes/workload';
+import { readWorkloads, withTemplate, Workload } from '../kubernetes/workload';
 import { DeclaredSidecar } from '../plan/intent';
 import { checkUniqueNames } from '../plan/layout';
 import { DEFAULT_STARTUP_TIMEOUT } from '../plan/start';
@@ -16,7 +16,8 @@ import { KUBERNETES_GRACE_PERIOD } from '../view/pod-view';
 export interface EarlierRun extends Pick<RunRecord, 'options' | 'defaults' | 'enrolled'> {
   /** Those of `options`, each with the container and volumes that it brought. */
   readonly sidecars: DeclaredSidecar[];
-  readonly hasRecord: boolean;
+  /** Undefined for the output of a construct or of the first release. */
+  readonly record?: RunRecord;
 }
 
 /** The workload as the user wrote it, without the work of an earlier run. Throws an `InputError` if it cannot be read. */
@@ -27,24 +28,24 @@ export function restore(object: Json, facts: KindFacts): { workloads: Workload[]
 
   const reread = (pods: readonly object[], from: Json): Workload[] =>
     readWorkloads(given.reduce((result, { templatePath }, index) => withTemplate(result, templatePath, pods[index]), from), facts)
-      .map((workload, index) => ({ ...workload, unquoted: given[index].unquoted }));
+      .map((workload, index) => ({ ...workload, unquoted: given[index].unquoted, isCoerced: given[index].isCoerced }));
   const bare = given.map(({ pod }) => withoutScaffolding(pod));
   if (!record) return { workloads: reread(bare.map(withoutSidecarSleeps), given[0].object), earlier: unrecordedRun(given[0].pod) };
 
   bare.forEach(({ spec }) => checkUniqueNames(allContainers(spec).map(({ name }) => name)));
-  const written = given.reduce((result, { templatePath }, index) => withTemplate(result, templatePath, byName(bare[index])), given[0].object);
+  const written = withPodsByName(given[0].object, given, bare);
   const undone = (record.wrote === undefined ? written : undo(written, record.wrote)) as Json;
   const pods = given.map(({ templatePath }, index) =>
     inLists(valueAt(undone, templatePath) as Json, orderOf(bare[index].spec), record.order?.[index]) as unknown as PodTemplate);
   const sidecars = pods.map((pod) => takeOutSidecars(pod, record))[0];
   const { options, defaults, enrolled } = record;
-  return { workloads: reread(pods, undone), earlier: { options, defaults, enrolled, sidecars, hasRecord: true } };
+  return { workloads: reread(pods, undone), earlier: { options, defaults, enrolled, sidecars, record } };
 }
 
 /** Output of a construct or of the first release. Its delays, probes and annotations count as the user's own. */
 function unrecordedRun(pod: PodTemplate): EarlierRun {
   const { startupTimeout, waitForApiServer } = optionsShownBy(pod);
-  // Every run writes a grace period, so here 30 s was chosen.
+  // Such output always has a grace period, so here 30 s was chosen.
   const chose30 = pod.spec.terminationGracePeriodSeconds === KUBERNETES_GRACE_PERIOD;
   return {
     options: {
@@ -54,13 +55,12 @@ function unrecordedRun(pod: PodTemplate): EarlierRun {
     },
     defaults: chose30 ? ['terminationGracePeriod'] : [],
     sidecars: [],
-    hasRecord: false,
   };
 }
 
 /** Moves the containers and volumes that the options had brought from the pod back to the options. One that the user has deleted stays gone. */
 function takeOutSidecars({ spec }: PodTemplate, { options }: RunRecord): DeclaredSidecar[] {
-  return (options?.sidecars ?? []).flatMap(({ traits, annotations, broughtVolumes }): DeclaredSidecar[] => {
+  return (options?.sidecars ?? []).flatMap(({ traits, annotations, ourPorts, broughtVolumes }): DeclaredSidecar[] => {
     const container = allContainers(spec).find(({ name }) => name === traits.name);
     if (!container && !traits.injected) return [];
     if (!broughtVolumes) return [{ traits, annotations }];
@@ -69,6 +69,6 @@ function takeOutSidecars({ spec }: PodTemplate, { options }: RunRecord): Declare
     spec.volumes = otherVolumes?.length === 0 && broughtVolumes.length > 0 ? undefined : otherVolumes;
     spec.containers = spec.containers.filter((other) => other !== container);
     spec.initContainers = spec.initContainers?.filter((other) => other !== container);
-    return [{ traits, annotations, container, volumes }];
+    return [{ traits, annotations, ourPorts, container, volumes }];
   });
 }

@@ -1,3 +1,4 @@
+import { digest } from './written';
 import { Step, stepsOf } from '../helpers/hook-steps';
 import { BUSYBOX, readyMarker } from '../helpers/paths';
 import { programPath } from '../helpers/programs';
@@ -24,7 +25,7 @@ export function withoutScaffolding(pod: PodTemplate): PodTemplate {
   const stays = (container: Container): boolean => !isHelper(container) || container.name === HELPER_NAMES.jitter;
   const strip = (written: Container): Container => {
     const container = { ...unwrap(written).container, volumeMounts: withoutOurVolumes(written.volumeMounts) };
-    keepSteps(container, 'postStart', (step) => commandOf(step)[0] !== programPath('wait-for') && !commandOf(step).includes(readyMarker(container.name)));
+    keepSteps(container, 'postStart', (step) => !isGate(step, container));
     return container;
   };
   const { containers, initContainers = [], volumes } = pod.spec;
@@ -38,6 +39,23 @@ export function withoutScaffolding(pod: PodTemplate): PodTemplate {
       volumes: withoutOurVolumes(volumes),
     },
   };
+}
+
+/** The key of the pod's volumes among `scaffoldingDigests`. No container can have it as its name. */
+export const VOLUMES_PART = '/volumes';
+
+/** A digest of each helper, of what each other container has of ours, and of our volumes. They show which of these a person has edited. */
+export function scaffoldingDigests({ metadata, spec }: PodTemplate): Record<string, string> {
+  const ours = <T extends { name: string }>(items: T[] = []): T[] => items.filter(({ name }) => OUR_VOLUMES.includes(name));
+  if (ours(spec.volumes).length === 0) return {};
+  const partsOf = (container: Container): unknown[] => isHelper(container) ? [container] : [
+    ...container.command?.slice(0, container.command.length - unwrap(container).container.command!.length) ?? [],
+    ...stepsOf(container.lifecycle?.postStart).filter((step) => isGate(step, container)),
+    ...ours(container.volumeMounts),
+  ];
+  const evictable = metadata.annotations?.[SAFE_TO_EVICT]?.split(',').filter((name) => OUR_VOLUMES.includes(name.trim()));
+  const parts = allContainers(spec).map((container) => [container.name, partsOf(container)] as const).filter(([, found]) => found.length > 0);
+  return Object.fromEntries([...parts, [VOLUMES_PART, [ours(spec.volumes), evictable]] as const].map(([name, found]) => [name, digest(found)]));
 }
 
 /** What the scaffolding shows of the options that it was built with. */
@@ -67,6 +85,10 @@ export function withoutSidecarSleeps(pod: PodTemplate): PodTemplate {
     return container;
   });
   return { ...pod, spec: { ...pod.spec, containers } };
+}
+
+function isGate(step: Step, { name }: Container): boolean {
+  return commandOf(step)[0] === programPath('wait-for') || commandOf(step).includes(readyMarker(name));
 }
 
 function commandOf(step: Step): string[] {

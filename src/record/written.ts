@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isJson, Json, sortedCopy, valueAt } from '../kubernetes/json';
+import { FieldPath, isJson, isSame, Json, sortedCopy, valueAt } from '../kubernetes/json';
 
 /**
  * What a run wrote, in the shape of the object that it wrote it to. A digest stands for each value, so that the record
@@ -55,6 +55,15 @@ export function undo(value: unknown, written: Written): unknown {
   return rest.length === 2 ? { exec: { command: commandOf(value).slice(Number(rest[0]), Number(rest[1])) } } : rest[0];
 }
 
+/** The fields that no longer have what was written. */
+export function editedFields(value: unknown, written: Written, path: FieldPath = []): FieldPath[] {
+  if (isJson(written)) return Object.entries(written).flatMap(([key, part]) => editedFields(valueAt(value, [key]), part as Written, [...path, key]));
+  const [mark, ...items] = [written].flat();
+  const present = Array.isArray(value) ? value.map(digest) : [];
+  const isIntact = mark === APPENDED ? items.every((item) => present.includes(String(item))) : digest(value) === mark;
+  return isIntact ? [] : [path];
+}
+
 function undoFields(value: unknown, written: Record<string, Written>): unknown {
   const restored = (key: string | number, item: unknown): unknown => Object.hasOwn(written, key) ? undo(item, written[key]) : item;
   if (Array.isArray(value)) return value.map((item, index) => restored(index, item));
@@ -92,10 +101,6 @@ function hasFields(object: Json): boolean {
   return Object.values(object).some((value) => value !== undefined);
 }
 
-export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(sortedCopy(a)) === JSON.stringify(sortedCopy(b)));
-}
-
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return value === undefined ? '' : createHash('sha256').update(JSON.stringify(sortedCopy(value))).digest('base64url').slice(0, 6);
 }

@@ -1,6 +1,7 @@
-import { allText, waitsForProxy } from './commands';
+import { waitsForProxy } from './commands';
 import { appsAheadOfInjectedProxy } from './known-sidecar-faults';
 import { Fault, info, Rule, warning } from './rule';
+import { allText } from '../programs/container-commands';
 import { seemsOnlyToListen } from '../programs/network-use';
 import { podField, PodView } from '../view/pod-view';
 
@@ -14,12 +15,12 @@ export const appStartsBeforeProxy: Rule = {
 };
 
 function appsAheadOfMeshProxy(view: PodView): Fault[] {
-  const { legacyProxy: proxy, apps, isJob, index, namespace, pod } = view;
+  const { legacyProxy: proxy, apps, isJob, services } = view;
   const hold = proxy?.facts.hold;
   if (!proxy || !hold || proxy.holdsApp) return [];
   const early = apps.filter(({ container, wrapper }) => !wrapper?.waitsFor.includes(proxy.name) && !waitsForProxy(allText(container), proxy));
   if (early.length === 0) return [];
-  const isServer = !isJob && index.allServicesFor(namespace, pod.metadata.labels).length > 0;
+  const isServer = !isJob && services.all.length > 0;
   const caller = early.find(({ container }) => !isServer || !seemsOnlyToListen(container));
   const { name, field } = caller ?? early[0];
   return [(caller ? warning : info)(

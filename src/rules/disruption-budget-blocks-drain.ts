@@ -18,10 +18,10 @@ export const disruptionBudgetBlocksDrain: Rule = {
     if (budgets.length === 0 || view.isJob || facts.rollout === 'per node' || index.fewestReplicas(object) === 0) return [];
     const labels = podField(view, 'metadata', 'labels');
 
-    // Several charts may each declare the same one.
-    const names = [...new Set(budgets.map(({ name }) => `"${name}"`))];
-    if (names.length > 1) {
-      const message = `PodDisruptionBudgets ${names.join(' and ')} select the same pods, which the eviction API refuses. ${NO_DRAIN}`;
+    const names = budgets.slice(0, 2).map(({ name }) => `"${name}"`);
+    if (budgets.length > 1) {
+      const all = [...names, ...budgets.length > 2 ? [`${budgets.length - 2} more`] : []];
+      const message = `PodDisruptionBudgets ${all.join(' and ')} select the same pods, which the eviction API refuses. ${NO_DRAIN}`;
       return [warning(labels, message, 'Narrow the selectors so that one budget covers each pod.')];
     }
     const cause = whyNoEviction(budgets[0], index.podsUnder(budgets[0]), index.autoscalersFor(object).length > 0);

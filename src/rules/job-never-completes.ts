@@ -1,12 +1,12 @@
-import { allText, commandField, commandText, nameOf } from './commands';
+import { commandField, nameOf } from './commands';
 import { QuitScript, readQuitScript } from './quit-script';
-import { isMoved, mentionsQuit, QuitTarget, quitTargetsOf } from './quit-targets';
 import { errorIf, Fault, Rule, warning } from './rule';
 import { Container } from '../kubernetes/pod-types';
-import { traceContainer } from '../programs/container-commands';
+import { allText, commandText, traceContainer } from '../programs/container-commands';
 import { isHousekeeping } from '../programs/utilities';
 import { ContainerView } from '../view/container-view';
 import { podField, PodView } from '../view/pod-view';
+import { isMoved, mentionsQuit, QuitTarget, quitTargetsOf } from '../view/quit-targets';
 
 /** With this variable on a sidecar, OpenKruise stops it. */
 const KRUISE_TERMINATOR = 'KRUISE_TERMINATE_SIDECAR_WHEN_JOB_EXIT';

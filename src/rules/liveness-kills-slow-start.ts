@@ -1,5 +1,5 @@
 import { info, Rule } from './rule';
-import { Probe } from '../kubernetes/pod-types';
+import { patienceOf } from '../view/probes';
 
 /** A cold cache, a migration or a busy node can each take this long. */
 const ENOUGH_SECONDS = 60;
@@ -15,8 +15,3 @@ export const livenessKillsSlowStart: Rule = {
     return [info([...field, 'livenessProbe'], `Container "${name}" has no startup probe, so its liveness probe kills it if it takes over ${seconds} s to start.`)];
   }),
 };
-
-/** The first try comes up to a period after the delay. The API server takes a 0 for "not set". */
-function patienceOf({ initialDelaySeconds = 0, periodSeconds, failureThreshold }: Probe): number {
-  return initialDelaySeconds + (periodSeconds || 10) * (failureThreshold || 3);
-}

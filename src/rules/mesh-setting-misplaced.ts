@@ -58,10 +58,10 @@ function wrongMembership(view: PodView): Fault[] {
 }
 
 function unreachablePorts(view: PodView): Fault[] {
-  const { proxy, service, index, namespace, containers, pod: { metadata } } = view;
+  const { proxy, service, services, index, namespace, containers, pod: { metadata } } = view;
   if (!proxy?.facts.findUnreachable || service === undefined || !metadata.annotations) return [];
   const declared = containers.flatMap(({ container }) => container.ports ?? []);
-  const ports = index.targetPortsFor(namespace, metadata.labels)
+  const ports = services.requestPorts
     .flatMap((port) => typeof port === 'number' ? port : declared.find(({ name }) => name === port)?.containerPort ?? []);
   const unreachable = [...new Set(ports)].flatMap((port) => {
     const bypass = proxy.facts.findUnreachable!(metadata, port);

@@ -1,7 +1,6 @@
-import { hasOwnDelay } from './commands';
 import { Rule, warning } from './rule';
+import { hasOwnDelay, losesRequests } from '../view/delay';
 import { hookField } from '../view/pod-view';
-import { goesDownAnyway } from '../view/rollout';
 
 export const noPreStopDelay: Rule = {
   id: 'no-pre-stop-delay',
@@ -12,8 +11,8 @@ export const noPreStopDelay: Rule = {
     'a StatefulSet of one replica, a grace period under 2 s, and a flag or variable such as `--shutdown-delay`.',
   fix: 'Use PodLifecycle.apply(), or add a preStop hook that sleeps for a few seconds.',
   check(view) {
-    const { serves, service, apps, gracePeriod } = view;
-    if (!serves || service === undefined || apps.length === 0 || gracePeriod < 2 || goesDownAnyway(view)) return [];
+    const { service, apps } = view;
+    if (service === undefined || !losesRequests(view)) return [];
     if (apps.some(({ container, preStop }) => preStop.mayDelay || hasOwnDelay(container))) return [];
     const still = `while Service "${service}" may still send it requests`;
     const hooked = apps.find(({ preStop }) => preStop.stopsServer) ?? apps.find(({ steps }) => steps.preStop.length > 0);

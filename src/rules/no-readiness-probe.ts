@@ -13,13 +13,13 @@ export const noReadinessProbe: Rule = {
     'Services that are headless, for metrics or UDP alone, or publish pods that are not Ready; the `Recreate` strategy and a StatefulSet of one replica.',
   fix: 'Add a readinessProbe, or set safeRollout.',
   check(view) {
-    const { apps, sidecars, index, namespace, pod, facts } = view;
+    const { apps, sidecars, services, pod, facts } = view;
     const isReplaced = view.serves || (facts.rollout === 'per node' && rollingUpdateOf(view) !== undefined);
     // The injector gives a gateway its probe.
     if (!isReplaced || view.service === undefined || view.gateway || apps.length === 0 || goesDownAnyway(view)) return [];
     if (valueAt(pod.spec, ['readinessGates', 0]) || apps.some(({ container }) => probesOf(container).length > 0 || container.lifecycle?.postStart)) return [];
 
-    for (const service of index.servicesFor(namespace, pod.metadata.labels)) {
+    for (const service of services.balancing) {
       const ports = requestPortsOf(service);
       if (ports.length === 0 || service.publishNotReadyAddresses) continue;
       const server = containerOnPorts(view, ports) ?? apps[0];

@@ -1,10 +1,11 @@
-import { commandField, commandText } from './commands';
+import { commandField } from './commands';
 import { readQuitScript, Run } from './quit-script';
-import { isMoved, QuitTarget, quitTargetsOf, spellsOutQuit } from './quit-targets';
 import { errorIf, Rule } from './rule';
 import { valueAt } from '../kubernetes/json';
+import { commandText } from '../programs/container-commands';
 import { baseName, isShell } from '../shell';
 import { ContainerView } from '../view/container-view';
+import { isMoved, QuitTarget, quitTargetsOf, spellsOutQuit } from '../view/quit-targets';
 
 /** Words that steer a script, and the ends of loops. */
 const STEERING = /\b(?:if|case|exec|function|errexit)\b|\(\)|\bset\s.*-[a-z]*e|(?:^|\s)#/;

@@ -1,13 +1,13 @@
-import { commandField, commandText, namesEndpoint, textOf } from './commands';
+import { commandField, textOf } from './commands';
 import { readQuitScript } from './quit-script';
-import { isMoved, QuitTarget, quitTargetsOf, spellsOutQuit } from './quit-targets';
 import { errorIf, Fault, Rule, warning } from './rule';
 import { FieldPath } from '../kubernetes/json';
 import { Container } from '../kubernetes/pod-types';
 import { withLeadingSlash } from '../mesh/endpoint';
-import { traceContainer } from '../programs/container-commands';
+import { commandText, traceContainer } from '../programs/container-commands';
 import { sendsGet } from '../programs/http-clients';
 import { hookField, hooksOf, PodView } from '../view/pod-view';
+import { isMoved, namesEndpoint, QuitTarget, quitTargetsOf, spellsOutQuit } from '../view/quit-targets';
 
 export const quitEndpointUnusable: Rule = {
   id: 'quit-endpoint-unusable',

@@ -1,10 +1,11 @@
-import { allText, commandField, nameOf, textOf } from './commands';
+import { commandField, nameOf, textOf } from './commands';
 import { followFailures, isAnyQuit } from './quit-script';
-import { mentionsQuit, quitTargetsOf } from './quit-targets';
 import { Rule, warning } from './rule';
+import { allText } from '../programs/container-commands';
 import { isHttpClient } from '../programs/http-clients';
 import { isHousekeeping } from '../programs/utilities';
 import { Call } from '../shell';
+import { mentionsQuit, quitTargetsOf } from '../view/quit-targets';
 
 export const quitHidesExitCode: Rule = {
   id: 'quit-hides-exit-code',

@@ -1,11 +1,11 @@
-import { allText, commandText, textOf } from './commands';
-import { mentionsQuit, QuitTarget, spellsOutQuit } from './quit-targets';
+import { textOf } from './commands';
 import { Container } from '../kubernetes/pod-types';
-import { environmentOf, traceContainer } from '../programs/container-commands';
+import { allText, commandText, environmentOf, traceContainer } from '../programs/container-commands';
 import { isHttpClient } from '../programs/http-clients';
 import { QuitsAfter, quitWrapperOf, setsUpScuttle } from '../programs/quit-wrappers';
 import { isHousekeeping, isQuestion, isQuickUtility } from '../programs/utilities';
 import { Call, CommandLine, Status, Trace } from '../shell';
+import { mentionsQuit, QuitTarget, spellsOutQuit } from '../view/quit-targets';
 
 /** Each failure costs one more reading of the script, and the work that matters comes last. */
 const MOST_FAILURES = 8;

@@ -1,4 +1,5 @@
 import { Severity } from '../findings/finding';
+import { notice } from '../findings/notices';
 import { Problem, RuleInfo } from '../findings/problem';
 import { FieldPath } from '../kubernetes/json';
 import { PodView } from '../view/pod-view';
@@ -14,7 +15,7 @@ export interface Fault {
 }
 
 export interface Rule extends RuleInfo {
-  /** Whether `apply()` runs it on its own output, because it finds something that a user would take to be mended. */
+  /** Whether `apply()` reports it on its own output, because it finds something that a user would take to be fixed. */
   readonly reportedByApply?: boolean | ((view: PodView) => boolean);
   check(view: PodView): Fault[];
 }
@@ -39,10 +40,15 @@ export function problemOf(rule: RuleInfo, { severity, message, fix = rule.fix, f
   return { ruleId: rule.id, severity, message, fix, field };
 }
 
+/** One bad rule must not end a synth, so a rule that throws becomes a warning. */
 export function runRules(rules: readonly Rule[], view: PodView): Problem[] {
   const problems: Problem[] = [];
   for (const rule of rules) {
-    for (const fault of rule.check(view)) problems.push(problemOf(rule, fault));
+    try {
+      for (const fault of rule.check(view)) problems.push(problemOf(rule, fault));
+    } catch (thrown) {
+      problems.push(notice('rule-failed', [], `The rule ${rule.id} could not check this workload: ${(thrown as Error).message}.`));
+    }
   }
   return problems;
 }

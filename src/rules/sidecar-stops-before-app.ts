@@ -1,10 +1,10 @@
-import { hasOwnDelay } from './commands';
 import { Fault, info, Rule, warning } from './rule';
 import { FieldPath } from '../kubernetes/json';
 import { loopbackPortsOf } from '../programs/loopback';
 import { statedShutdownOf } from '../programs/servers';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 import { ContainerView } from '../view/container-view';
+import { hasOwnDelay } from '../view/delay';
 import { callsPort } from '../view/dependencies';
 import { hookField, podField, PodView } from '../view/pod-view';
 
@@ -31,7 +31,7 @@ export const sidecarStopsBeforeApp: Rule = {
     if (isJob || apps.length === 0 || apps.length + sidecars.length + injectedSidecars.length < 2) return [];
     const slowest = apps.reduce((a, b) => b.preStop.delay > a.preStop.delay ? b : a);
     return [
-      ...neededSidecars(view).flatMap((sidecar) => compare(sidecar, slowest, apps)),
+      ...neededSidecars(view).filter(({ lasts }) => lasts < view.gracePeriod).flatMap((sidecar) => compare(sidecar, slowest, apps)),
       ...apps.flatMap((other) => {
         const caller = apps.find((app) => app.preStop.delay > other.preStop.longest && needs(app, other));
         return caller && !keepsItselfUp(other) ? compare(dependencyOn(other), caller, []) : [];

@@ -1,7 +1,7 @@
-import { commandField, commandText, nameOf } from './commands';
+import { commandField, nameOf } from './commands';
 import { Fault, info, Rule, warning } from './rule';
 import { Container } from '../kubernetes/pod-types';
-import { environmentOf, traceContainer } from '../programs/container-commands';
+import { commandText, environmentOf, traceContainer } from '../programs/container-commands';
 import { shellOf } from '../programs/images';
 import { isHousekeeping } from '../programs/utilities';
 import { Call, ParentShell, Trace } from '../shell';

@@ -1,6 +1,6 @@
 import { ContainerView } from './container-view';
 import { Container } from '../kubernetes/pod-types';
-import { traceContainer } from '../programs/container-commands';
+import { allText, traceContainer } from '../programs/container-commands';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 
 // What a manifest shows of one container's need for another.
@@ -8,10 +8,11 @@ import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 /** Programs that wait for a port before they run their command. */
 const WAITERS = /^(?:wait-for(?:-it)?(?:\.sh)?|wait4x|wait-on|dockerize)$/;
 
-/** Whether the container's command line or variables name this port on loopback. */
-export function callsPort({ command = [], args = [], env = [] }: Container, port: number): boolean {
-  const address = new RegExp(`(?:localhost|127\\.0\\.0\\.1|\\[::1\\]):${port}(?!\\d)`);
-  return [...command, ...args, ...env.map(({ value = '' }) => value)].some((text) => address.test(text));
+/** Whether the container's command line or variables name this port on loopback: as one address, or as a host with a port beside it. */
+export function callsPort(container: Container, port: number): boolean {
+  const loopback = '(?:localhost|127\\.0\\.0\\.1|\\[::1\\])';
+  const has = (pattern: string): boolean => new RegExp(pattern, 'im').test(allText(container));
+  return has(`${loopback}[: /]${port}(?!\\d)`) || (has(`(?:host[= ]|-h ?)${loopback}(?![:\\w.])`) && has(`(?:port[= ]|-p ?)${port}(?!\\d)`));
 }
 
 /** Whether the app's own command may hold it back until the sidecar is up. It errs towards yes. */

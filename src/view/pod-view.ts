@@ -12,6 +12,7 @@ import { FieldPath } from '../kubernetes/json';
 import { Container, Handler, HOOK_PHASES, HookPhase } from '../kubernetes/pod-types';
 import { Workload } from '../kubernetes/workload';
 import { ManifestIndex } from '../manifest-index/manifest-index';
+import { PodServices } from '../manifest-index/pod-services';
 import { injectedSidecarsOf, knownSidecarIn } from '../programs/sidecars';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 
@@ -33,6 +34,7 @@ export interface PodView extends Workload {
   /** The names of the containers that our watcher stops when a Job's apps have ended. */
   readonly watcherStops: readonly string[];
   readonly gracePeriod: number;
+  readonly services: PodServices;
   /** The name of a Service that sends it requests. */
   readonly service?: string;
   /** Whether its pods are replaced while they may be taking requests. */
@@ -50,7 +52,7 @@ export interface PodView extends Workload {
 
 /** Throws an `InputError` for a malformed workload. */
 export function readPodView(workload: Workload, target: Target, index: ManifestIndex, injectedByDefault: boolean): PodView {
-  const { object, facts, kind, name, namespace, templatePath, jobSpecPath, restartPolicy, isJob, pod, unquoted } = workload;
+  const { object, facts, kind, name, namespace, templatePath, jobSpecPath, restartPolicy, isJob, pod, unquoted, isCoerced } = workload;
   const { mesh } = target;
   const declared = readSidecarsAnnotation(pod.metadata, templatePath);
   const containers = readContainers(workload, target, declared.sidecars);
@@ -62,7 +64,8 @@ export function readPodView(workload: Workload, target: Target, index: ManifestI
   const proxyIfInjected = mesh.proxy && attempt(() => readProxy(mesh.proxy!, metadata, containers, target));
   const injected = membership.injected && !(proxyIfInjected instanceof InputError) ? proxyIfInjected : undefined;
   const [proxy, gateway] = injected?.container?.role === 'app' ? [undefined, injected] : [injected, undefined];
-  const service = index.serviceFor(namespace, pod.metadata.labels);
+  const services = index.servicesFor(namespace, pod.metadata.labels);
+  const service = services.balancing[0]?.name;
 
   return {
     object,
@@ -76,6 +79,7 @@ export function readPodView(workload: Workload, target: Target, index: ManifestI
     isJob,
     pod,
     unquoted,
+    isCoerced,
     target,
     index,
     containers,
@@ -86,6 +90,7 @@ export function readPodView(workload: Workload, target: Target, index: ManifestI
     declared,
     watcherStops: withRole('helper').flatMap(({ container }) => stoppedBy(container)),
     gracePeriod: pod.spec.terminationGracePeriodSeconds ?? KUBERNETES_GRACE_PERIOD,
+    services,
     service,
     serves: facts.serves === 'behind a Service' ? service !== undefined : facts.serves,
     membership,

@@ -2,9 +2,38 @@ import { isNativeSidecar } from '../kubernetes/containers';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { Workload } from '../kubernetes/workload';
 import { ManifestIndex } from '../manifest-index/manifest-index';
-import { podCount } from '../manifest-index/values';
+import { readLabelSelector, selects } from '../manifest-index/selector';
+import { objectsOf, podCount } from '../manifest-index/values';
 
 type IndexedWorkload = Workload & { readonly index: ManifestIndex };
+
+/** Kubernetes' default for both limits. cdk8s-plus and many charts write it out, so it says nothing of what the user wants. */
+export const DEFAULT_LIMIT = '25%';
+
+/** A Deployment's or DaemonSet's update strategy, with Kubernetes' defaults filled in. */
+export interface Strategy {
+  readonly path: FieldPath;
+  readonly type: unknown;
+  readonly maxSurge: unknown;
+  readonly maxUnavailable: unknown;
+}
+
+export function strategyOf({ object, facts }: Workload): Strategy | undefined {
+  if (facts.rollout !== 'strategy' && facts.rollout !== 'per node') return undefined;
+  const [key, surge, unavailable] = facts.rollout === 'strategy' ? ['strategy', DEFAULT_LIMIT, DEFAULT_LIMIT] : ['updateStrategy', 0, 1];
+  const at = (...path: string[]): unknown => valueAt(object, ['spec', key, ...path]);
+  return {
+    path: ['spec', key],
+    type: at('type') ?? 'RollingUpdate',
+    maxSurge: at('rollingUpdate', 'maxSurge') ?? surge,
+    maxUnavailable: at('rollingUpdate', 'maxUnavailable') ?? unavailable,
+  };
+}
+
+/** Whether a number or a percentage of pods is none, however many there are. */
+export function isZero(limit: unknown): boolean {
+  return podCount(limit, 1, Math.ceil) === 0;
+}
 
 /** How far a rolling update may go at once, when the workload is at its smallest. */
 export interface RollingUpdate {
@@ -18,20 +47,17 @@ export interface RollingUpdate {
 }
 
 /** Undefined for a workload that has no pods, replaces them in another way, or has limits that cannot be read. */
-export function rollingUpdateOf({ object, facts, index }: IndexedWorkload): RollingUpdate | undefined {
-  if (facts.rollout !== 'strategy' && facts.rollout !== 'per node') return undefined;
-  const strategy = ['spec', facts.rollout === 'strategy' ? 'strategy' : 'updateStrategy'];
-  if ((valueAt(object, [...strategy, 'type']) ?? 'RollingUpdate') !== 'RollingUpdate') return undefined;
-  const path = [...strategy, 'rollingUpdate'];
-  const limit = (name: string): unknown => valueAt(object, [...path, name]);
+export function rollingUpdateOf(workload: IndexedWorkload): RollingUpdate | undefined {
+  const strategy = strategyOf(workload);
+  if (strategy?.type !== 'RollingUpdate') return undefined;
+  const { maxSurge, maxUnavailable } = strategy;
+  const path = [...strategy.path, 'rollingUpdate'];
+  if (workload.facts.rollout === 'per node') return { path, mustSurge: (podCount(maxSurge, 1, Math.ceil) ?? 0) > 0, mayTakeAll: maxUnavailable === '100%' };
 
-  if (facts.rollout === 'per node') {
-    return { path, mustSurge: (podCount(limit('maxSurge'), 1, Math.ceil) ?? 0) > 0, mayTakeAll: limit('maxUnavailable') === '100%' };
-  }
-  const replicas = index.fewestReplicas(object);
+  const replicas = workload.index.fewestReplicas(workload.object);
   if (!replicas) return undefined;
-  const surge = podCount(limit('maxSurge') ?? '25%', replicas, Math.ceil);
-  const unavailable = podCount(limit('maxUnavailable') ?? '25%', replicas, Math.floor);
+  const surge = podCount(maxSurge, replicas, Math.ceil);
+  const unavailable = podCount(maxUnavailable, replicas, Math.floor);
   if (surge === undefined || unavailable === undefined) return undefined;
   // When both round to zero, the controller lets one pod go.
   const mayGo = surge === 0 ? Math.max(1, unavailable) : unavailable;
@@ -82,6 +108,18 @@ function portObstacles(workload: IndexedWorkload): SurgeObstacle[] {
       return port ? [{ what: `host port ${port}`, when, field: [...templatePath, 'spec', list, at, 'ports', portAt] }] : [];
     });
   }));
+}
+
+/** The topology key by which the pods must keep away from each other, so that a new pod needs a node or zone that has none. */
+export function spreadsBy({ pod: { metadata, spec }, namespace }: Workload): string | undefined {
+  const terms = objectsOf(valueAt(spec, ['affinity', 'podAntiAffinity', 'requiredDuringSchedulingIgnoredDuringExecution']));
+  const term = terms.find(({ labelSelector, namespaces, matchLabelKeys }) => {
+    const selector = readLabelSelector(labelSelector);
+    // With matchLabelKeys, which is there for pod-template-hash, only pods of one revision keep apart.
+    return selector && selects(selector, metadata.labels ?? {}) && !valueAt(matchLabelKeys, [0]) &&
+      (!Array.isArray(namespaces) || namespaces.length === 0 || namespace === undefined || namespaces.includes(namespace));
+  });
+  return term && String(term.topologyKey);
 }
 
 function staysOnItsNode({ facts, pod: { spec } }: Workload): boolean {

@@ -1,7 +1,7 @@
 import { Duration, JsonPatch } from 'cdk8s';
 import {
-  Container, ContainerProps, DaemonSet, DaemonSetProps, DnsPolicy, EnvFieldPaths, EnvValue,
-  IApiResource, IServiceAccount, Node, NodeTaintQuery, PercentOrAbsolute, ServiceAccount,
+  Container, ContainerProps, DaemonSet, DaemonSetProps, DnsPolicy, EnvFieldPaths, EnvValue, IApiResource, IServiceAccount, Node,
+  NodeTaintQuery, PercentOrAbsolute, ServiceAccount,
 } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
 import { ReadAccess } from './read-access';

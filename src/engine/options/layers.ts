@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../kubernetes/input-error';
 import { isJson, Json } from '../../kubernetes/json';
-import { DeclaredSidecar, Intent, OptionSource } from '../../plan/intent';
+import { DeclaredSidecar, Intent, OptionSource, RunSettings } from '../../plan/intent';
 import { formatOption } from '../../plan/options';
 
 /** The options of one call as plain data, with times in whole seconds. */
-export type PlainOptions = Partial<Omit<Intent, 'bestEffort' | 'sources' | 'construct' | 'hooks'>>;
+export type PlainOptions = Partial<Omit<Intent, RunSettings | 'hooks'>>;
 
 /** What one call, or one part of a config file, says of a workload. */
 export interface Layer {
@@ -113,7 +113,7 @@ function mergeSidecars(layers: readonly Layer[], sources: Sources): DeclaredSide
     if (others.some(({ value }) => !isDeepStrictEqual(value.container, first.value.container))) {
       throw new InputError(`Duplicate container name "${name}": two different sidecars have it.`, 'Give each sidecar its own name.');
     }
-    const rest = same.map(({ value: { container: _container, volumes: _volumes, traits: _traits, ...value }, layer }) => ({ value, layer }));
+    const rest = same.map(({ value: { container: _container, volumes: _volumes, traits: _traits, ourPorts: _ports, ...value }, layer }) => ({ value, layer }));
     const traits = mergeFields(`sidecar "${name}".`, same.map(({ value, layer }) => ({ value: value.traits, layer })), {});
     return { ...first.value, ...same.length > 1 && mergeFields(`sidecar "${name}".`, rest, {}), traits: { ...traits, name } };
   });

@@ -1,3 +1,4 @@
+import { DEFAULT_TOOLS_IMAGE } from '../../helpers/tool-containers';
 import { InputError } from '../../kubernetes/input-error';
 import { FieldPath, formatField, isJson, Json } from '../../kubernetes/json';
 import { KindFacts, KindTable, KNOWN_KINDS } from '../../kubernetes/kinds';
@@ -10,8 +11,6 @@ import { parseKubernetesVersion } from '../../kubernetes/version';
 import { meshByName } from '../../mesh/by-name';
 import { CustomProxyDefinition } from '../../mesh/custom';
 import { Target } from '../../view/target';
-
-export const DEFAULT_TOOLS_IMAGE = 'busybox:1.37.0-musl';
 
 const quantity: Reader<string> = (value, path) => {
   if (typeof value === 'object' || thousandths(value) === undefined) throw invalid(value, path, 'Give a quantity, as in "50m" or "64Mi".');

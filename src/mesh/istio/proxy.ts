@@ -27,6 +27,7 @@ export function sidecarProxy(install: Install): SidecarProxy {
   return {
     containerName: 'istio-proxy',
     setupContainers: ['istio-init', 'istio-validation'],
+    ports: [15001, 15006, 15090],
     uid: 1337,
     hold: { annotation: PROXY_CONFIG, timeoutSeconds: 60, howToTurnOn: `set ${HOLD}: true in the pod's ${PROXY_CONFIG} annotation` },
     drain: {
@@ -78,7 +79,7 @@ function read(pod: Metadata, install: Install): ProxyState {
 
 function write(pod: Metadata, request: ProxyRequest, { minor, exitOnZeroConnections }: Install): SettingFault[] {
   const { mode, settings } = request;
-  if (minor >= SINCE.nativeAnnotation && mode !== 'gateway') putAnnotation(pod, NATIVE, String(mode === 'native'));
+  if (minor >= SINCE.nativeAnnotation && mode !== 'gateway' && !request.keepsMode) putAnnotation(pod, NATIVE, String(mode === 'native'));
 
   const config = new ProxyConfig(pod);
   const needsHold = request.hold || (mode === 'native' && minor < SINCE.startupProbe);

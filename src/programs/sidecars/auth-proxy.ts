@@ -1,10 +1,9 @@
 import { AuthProxySettings } from './auth-proxy-settings';
 import { goSeconds } from './go-values';
 import { KnownSidecar, SidecarDuties, SidecarProgram, SidecarSetup } from './known-sidecar';
-import { portsInUse } from './ports-in-use';
 import { startOf } from './started-program';
 import { allContainers } from '../../kubernetes/containers';
-import { Container, PodTemplate } from '../../kubernetes/pod-types';
+import { Container, PROBE_FIELDS } from '../../kubernetes/pod-types';
 import { isLoopback, readPort } from '../addresses';
 import { readImage } from '../images';
 
@@ -35,6 +34,7 @@ interface Instance {
 
 const HEALTH_PORT = 9090;
 const ADMIN_PORT = 9091;
+const HEALTH_PATHS = ['/startup', '/readiness', '/liveness'];
 /** These ask a running proxy for something, and end. */
 const SUBCOMMANDS = ['wait', 'shutdown', 'help', 'completion'];
 
@@ -48,7 +48,7 @@ export function authProxy(facts: AuthProxyFacts): SidecarProgram {
     setup(sidecar, pod, duties) {
       const container = allContainers(pod.spec).find(({ name }) => name === sidecar.name);
       const instance = container && findInstance(facts, container);
-      return instance ? setUp(instance, pod, duties) : {};
+      return instance ? setUp(instance, duties) : {};
     },
   };
 }
@@ -92,6 +92,8 @@ function describe(instance: Instance): KnownSidecar {
     quitSwitch: adminPort !== undefined && settings.isOn('quitquitquit') === false ? '--quitquitquit' : undefined,
     quitTakesGet: has(instance, 'quitByGet'),
     ready: healthPort === undefined ? undefined : { port: healthPort, path: '/startup' },
+    ports: listeningPorts(instance),
+    metricsPort: settings.isOn('prometheus') ? portOf(instance, 'http-port', HEALTH_PORT) : undefined,
     loopbackPorts: loopbackPorts(instance),
     servesAfterSignal: goSeconds(settings.value('min-sigterm-delay')),
     waitsForConnections: goSeconds(settings.value('max-sigterm-delay')),
@@ -99,35 +101,56 @@ function describe(instance: Instance): KnownSidecar {
   };
 }
 
+/** A database's port counts only where a flag gives it, since the usual one depends on the instance's engine. */
+function listeningPorts(instance: Instance): number[] {
+  const { settings } = instance;
+  return [
+    readPort(settings.value('port', '-p')),
+    ...instanceQueries(instance).map((query) => readPort(query.get('port') ?? undefined)),
+    ...serverPorts(instance),
+  ].filter((port) => port !== undefined);
+}
+
+/** The ports of its health and admin servers, each undefined while it is off. */
+function serverPorts(instance: Instance): [health?: number, admin?: number] {
+  const isAnyOn = (...flags: string[]): boolean => flags.some((flag) => instance.settings.isOn(flag));
+  return [
+    isAnyOn('health-check', 'prometheus') ? portOf(instance, 'http-port', HEALTH_PORT) : undefined,
+    isAnyOn('quitquitquit', 'debug') ? portOf(instance, 'admin-port', ADMIN_PORT) : undefined,
+  ];
+}
+
+/** An instance can have an address and a port of its own, as in `project:region:db?address=0.0.0.0&port=5000`. */
+function instanceQueries({ settings }: Instance): URLSearchParams[] {
+  return settings.started.args.filter((arg) => arg.includes('?')).map((arg) => new URLSearchParams(arg.slice(arg.indexOf('?'))));
+}
+
 function loopbackPorts(instance: Instance): number[] {
   const { settings } = instance;
   const isBoundToLoopback = (address: string | undefined): boolean => address === undefined ? !settings.mayHaveMore : isLoopback(address);
-  const servesHttp = settings.isOn('health-check') || settings.isOn('prometheus');
+  const [healthPort, adminPort] = serverPorts(instance);
   const address = settings.value('address', '-a');
   const first = settings.value('port', '-p');
-  // An instance can have an address and a port of its own, as in `project:region:db?address=0.0.0.0&port=5000`.
-  const queries = settings.started.args.filter((arg) => arg.includes('?')).map((arg) => new URLSearchParams(arg.slice(arg.indexOf('?'))));
+  const queries = instanceQueries(instance);
   const sharedPorts = first === undefined ? instance.facts.databasePorts : [readPort(first)];
   const ports = [
     ...isBoundToLoopback(address) && !queries.some((query) => query.has('address') && !query.has('port')) ? sharedPorts : [],
     ...queries.filter((query) => isBoundToLoopback(query.get('address') ?? address)).map((query) => readPort(query.get('port') ?? undefined)),
-    servesHttp && isBoundToLoopback(settings.value('http-address')) ? portOf(instance, 'http-port', HEALTH_PORT) : undefined,
-    settings.isOn('quitquitquit') || settings.isOn('debug') ? portOf(instance, 'admin-port', ADMIN_PORT) : undefined,
+    isBoundToLoopback(settings.value('http-address')) ? healthPort : undefined,
+    adminPort,
   ];
   const open = queries.filter((query) => !isLoopback(query.get('address') ?? 'localhost')).map((query) => readPort(query.get('port') ?? undefined));
   return [...new Set(ports)].flatMap((port) => port === undefined || open.includes(port) ? [] : [port]);
 }
 
-function setUp(instance: Instance, pod: PodTemplate, duties: SidecarDuties): SidecarSetup {
+function setUp(instance: Instance, duties: SidecarDuties): SidecarSetup {
   const { facts, container, settings } = instance;
   const flags = new Map<string, string | true>();
-  const taken = portsInUse(pod, container);
   /** The port of a server that we turn on. The usual ones are popular, and a clash would stop the proxy or the app. */
-  const choosePort = (flag: string, usual: number): number | undefined => {
-    let port = portOf(instance, flag, usual);
-    if (port === undefined || settings.value(flag) !== undefined) return port;
-    while (taken.has(port) || (port !== usual && port <= ADMIN_PORT)) port++;
-    taken.add(port);
+  const choosePort = (flag: string, usual: number, wanted?: number): number | undefined => {
+    const own = portOf(instance, flag, usual);
+    if (own === undefined || settings.value(flag) !== undefined) return own;
+    const port = wanted ?? duties.takePort?.(usual) ?? usual;
     if (port !== usual || settings.mayHaveMore) flags.set(flag, String(port));
     return port;
   };
@@ -141,15 +164,17 @@ function setUp(instance: Instance, pod: PodTemplate, duties: SidecarDuties): Sid
 
   let probePort: number | undefined;
   const hasProbe = container.startupProbe || container.readinessProbe || (container.livenessProbe && settings.mayHaveMore);
-  if (!hasProbe && !settings.hasConfigFile) {
+  // A probe of the health check needs it on. The user may have written that probe while the flag was ours.
+  const probed = PROBE_FIELDS.map((field) => container[field]?.httpGet).find((get) => HEALTH_PATHS.includes(get?.path ?? '') && typeof get?.port === 'number');
+  if ((!hasProbe || (probed && settings.isOn('health-check') === false)) && !settings.hasConfigFile) {
     const servesHttp = settings.isOn('health-check') || settings.isOn('prometheus');
-    const port = servesHttp ? portOf(instance, 'http-port', HEALTH_PORT) : choosePort('http-port', HEALTH_PORT);
+    const port = servesHttp ? portOf(instance, 'http-port', HEALTH_PORT) : choosePort('http-port', HEALTH_PORT, probed?.port as number | undefined);
     if (port !== undefined && !settings.isOn('health-check')) flags.set('health-check', true);
     const address = settings.value('http-address');
     // Metrics that the user keeps on loopback stay there. The app then has to wait from inside the pod.
     const opens = port !== undefined && address === undefined && !settings.isOn('prometheus') && has(instance, 'httpAddress');
     if (opens) flags.set('http-address', '0.0.0.0');
-    if (opens || address === '0.0.0.0') probePort = port;
+    if (!container.startupProbe && (opens || address === '0.0.0.0')) probePort = port;
   }
 
   const added = [...flags];

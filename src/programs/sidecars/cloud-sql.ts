@@ -39,6 +39,7 @@ function version1In(container: Container): KnownSidecar | undefined {
     injected: false,
     needed: true,
     mayEndItself: started.supervised,
+    ports: listeners.flatMap(([, , port]) => readPort(port) ?? []),
     loopbackPorts: listeners.flatMap(([, host = 'localhost', port]) => isLoopback(host) ? readPort(port) ?? [] : []),
     servesAfterSignal: 0,
     waitsForConnections: goSeconds(flagValue(started.args, '-term_timeout', '--term_timeout')),

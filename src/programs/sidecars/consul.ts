@@ -10,6 +10,7 @@ const GO_NATIVE = `set ${NATIVE}: "true", which needs consul-k8s 1.9 and Kuberne
 const LIFECYCLE = `${PREFIX}sidecar-proxy-lifecycle-`;
 const SHUTDOWN_GRACE = `${LIFECYCLE}shutdown-grace-period-seconds`;
 const ENVOY_ADMIN_PORT = 19000;
+const PUBLIC_PORT = 20000;
 
 export const consul: SidecarProgram = {
   id: 'consul-dataplane',
@@ -38,6 +39,7 @@ export const consul: SidecarProgram = {
       howToGoNative: GO_NATIVE,
       // Its own /graceful_startup answers 200 whether Envoy is ready or not.
       ready: { port: ENVOY_ADMIN_PORT + index, path: '/ready' },
+      ports: [ENVOY_ADMIN_PORT + index, PUBLIC_PORT + index, ...firstPort === undefined ? [] : [firstPort + index]],
       loopbackPorts: [ENVOY_ADMIN_PORT + index, ...firstPort === undefined ? [] : [firstPort + index]],
       missingRequests: missingRequests(annotations, `${PREFIX}sidecar-proxy-`),
       servesAfterSignal: hasLifecycle ? wholeNumber(annotations[SHUTDOWN_GRACE]) ?? 30 : 0,

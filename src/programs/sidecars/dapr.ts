@@ -1,10 +1,12 @@
 import { goSeconds } from './go-values';
 import { SidecarProgram } from './known-sidecar';
 import { missingRequests } from './missing-requests';
+import { readPort } from '../addresses';
 
 export const DAPR_PREFIX = 'dapr.io/';
 export const DAPR_NAME = 'daprd';
 const API_PORT = 3500;
+const PUBLIC_PORT = 3501;
 const BLOCK_SHUTDOWN = `${DAPR_PREFIX}block-shutdown-duration`;
 
 function isTruthy(text: string = ''): boolean {
@@ -17,6 +19,7 @@ export const dapr: SidecarProgram = {
 
   injectedInto({ metadata: { annotations = {} } }) {
     if (!isTruthy(annotations[`${DAPR_PREFIX}enabled`])) return [];
+    const metricsPort = /^(?:false|0|no|off)$/i.test(annotations[`${DAPR_PREFIX}enable-metrics`] ?? '') ? [] : readPort(annotations[`${DAPR_PREFIX}metrics-port`] ?? '9090') ?? [];
     return [{
       id: this.id,
       title: 'Dapr\'s sidecar',
@@ -29,6 +32,7 @@ export const dapr: SidecarProgram = {
       howToEnd: `set ${DAPR_PREFIX}enable-native-sidecar: "true", which needs Dapr 1.18 and Kubernetes 1.29`,
       // The plain health check also waits for the app, which would then wait for itself.
       ready: { port: API_PORT, path: '/v1.0/healthz/outbound' },
+      ports: [API_PORT, PUBLIC_PORT].concat(metricsPort),
       loopbackPorts: annotations[`${DAPR_PREFIX}sidecar-listen-addresses`] ? [] : [API_PORT],
       missingRequests: missingRequests(annotations, `${DAPR_PREFIX}sidecar-`),
       // graceful-shutdown-seconds only lets calls finish that have begun.

@@ -34,6 +34,10 @@ export interface KnownSidecar {
   readonly copiesLastToken?: boolean;
   /** What answers on loopback once the app may start. */
   readonly ready?: Endpoint;
+  /** The ports that the manifest shows it to listen on. */
+  readonly ports: readonly number[];
+  /** Its port for metrics, which a Service may well target. */
+  readonly metricsPort?: number;
   /** Its ports that the kubelet cannot reach, since they are bound to loopback. */
   readonly loopbackPorts: readonly number[];
   /** Each resource (`cpu`, `memory`) of which it gets neither request nor limit on a default install, with the annotation that gives it a request. */
@@ -73,6 +77,8 @@ export interface SidecarDuties {
   readonly quits: boolean;
   /** For an injected one that is not native: how long it must keep serving once the pod is deleted. */
   readonly keepServingFor: number;
+  /** For one in the manifest: gives it the usual port of a server that we turn on, or a free one if that is taken. */
+  takePort?(usual: number): number;
 }
 
 /** What a pod lacks for that. */

@@ -19,6 +19,8 @@ export const openTelemetry: SidecarProgram = {
       native: hasFeature(version, 'nativeSidecars'),
       needed: false,
       howToEnd: 'send to a collector outside the pod, or move to Kubernetes 1.29, where the operator makes it a native sidecar',
+      // Its ports are in the collector's own configuration.
+      ports: [],
       loopbackPorts: [],
       servesAfterSignal: 0,
     }];

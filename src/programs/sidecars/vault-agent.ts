@@ -42,6 +42,7 @@ export const vaultAgent: SidecarProgram = {
       quit: canQuit ? { port, path: '/agent/v1/quit', method: 'POST' } : undefined,
       quitSwitch: canQuit && !isOn(pod, 'agent-enable-quit') ? `${ENABLE_QUIT}: "true"` : undefined,
       howToEnd: `set ${VAULT_PREFIX}agent-pre-populate-only: "true", which fetches the secrets once and leaves the sidecar out`,
+      ports: port !== undefined && (isOn(pod, 'agent-cache-enable') || isOn(pod, 'agent-enable-quit')) ? [port] : [],
       loopbackPorts: port === undefined ? [] : [port],
       servesAfterSignal: revokes ? wholeNumber(setting(pod, 'agent-revoke-grace')) ?? 5 : 0,
       delaySetting: revokes ? `${VAULT_PREFIX}agent-revoke-grace` : undefined,

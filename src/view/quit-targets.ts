@@ -1,5 +1,4 @@
-import { namesEndpoint } from './commands';
-import { QuitCall } from '../mesh/adapter';
+import { Endpoint, QuitCall } from '../mesh/adapter';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 import { ContainerView } from '../view/container-view';
 import { PodView } from '../view/pod-view';
@@ -39,10 +38,19 @@ export function spellsOutQuit(text: string, { quit, proxy }: QuitTarget): boolea
   return (quit !== undefined && namesEndpoint(text, quit)) || Boolean(proxy?.facts.tools?.quits?.test(text));
 }
 
-/** The same, or just the path, since the address may be in a variable. After a number, the path is another program's. */
+/** The same, or just the path, since the address may be in a variable. */
 export function mentionsQuit(text: string, target: QuitTarget): boolean {
-  const befores = target.quit ? text.split(target.quit.path).slice(0, -1) : [];
-  return spellsOutQuit(text, target) || befores.some((before) => !/\d ?$/.test(before.slice(-2)));
+  return spellsOutQuit(text, target) || (target.quit !== undefined && mentionsEndpoint(text, target.quit));
+}
+
+/** As in a URL, or as the library's watcher is told it. */
+export function namesEndpoint(text: string, { port, path }: Endpoint): boolean {
+  return text.includes(`:${port}${path}`) || text.includes(` ${port} ${path}`);
+}
+
+/** The same, or with the address in a variable. The path on a different port is ignored. */
+export function mentionsEndpoint(text: string, endpoint: Endpoint): boolean {
+  return namesEndpoint(text, endpoint) || text.split(endpoint.path).slice(0, -1).some((before) => !/\d ?$/.test(before.slice(-2)));
 }
 
 /** Whether the pod has moved the proxy's quit endpoint from the mesh's usual port. */

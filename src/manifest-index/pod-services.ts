@@ -1,0 +1,40 @@
+import { LOAD_BALANCERS, LoadBalancer } from './load-balancers';
+import { Ingress, requestPortsOf, Service } from './neighbours';
+
+/** What the Services that select one pod add up to. Many pods may share it, so whatever takes a look at each Service is worked out here. */
+export interface PodServices {
+  /** By name. */
+  readonly all: readonly Service[];
+  /** Those that send requests to it. Services that are headless or only for metrics are left out. */
+  readonly balancing: readonly Service[];
+  /** The pod's TCP ports, by number or name, that those send requests to. Each is given once, in the Services' own order. */
+  readonly requestPorts: readonly (number | string)[];
+  /** Each port, by number or name, that any Service targets, with the first that does. */
+  readonly targets: ReadonlyMap<number | string, Service>;
+  /** The cloud load balancers that send straight to it, the slowest first. Each is given once for a set of ports. */
+  readonly balancers: readonly { readonly balancer: LoadBalancer; readonly service: Service }[];
+}
+
+/** @param all by name. */
+export function summarizeServices(all: readonly Service[], ingressesOf: (service: Service) => readonly Ingress[]): PodServices {
+  const balancing = all.filter(({ balancesRequests }) => balancesRequests);
+  const balancers = all.flatMap((service) => {
+    const balancer = LOAD_BALANCERS.find((one) => one.sendsToPodsOf(service, ingressesOf(service)));
+    return balancer ? [[`${balancer.title} ${requestPortsOf(service)}`, { balancer, service }] as const] : [];
+  });
+  return {
+    all,
+    balancing,
+    requestPorts: [...new Set(balancing.flatMap(requestPortsOf))],
+    targets: firstOfEach(all.flatMap((service) => service.ports.flatMap(({ targetPort }) => targetPort ? [[targetPort, service] as const] : []))),
+    balancers: [...firstOfEach(balancers).values()].sort((a, b) => b.balancer.releaseSeconds - a.balancer.releaseSeconds),
+  };
+}
+
+function firstOfEach<K, V>(entries: readonly (readonly [K, V])[]): Map<K, V> {
+  const map = new Map<K, V>();
+  for (const [key, value] of entries) {
+    if (!map.has(key)) map.set(key, value);
+  }
+  return map;
+}

@@ -1,0 +1,38 @@
+import { RunRecord } from './annotation';
+import { Json, valueAt } from '../kubernetes/json';
+import { PodView } from '../view/pod-view';
+
+// A later run may see less than an earlier one did: one file of a folder, without its Namespace. It must then take nothing out.
+
+/** The objects around the pod that a plan may go by, as in `Service/web`. */
+export function neighbourIds({ index, object, namespace, pod, services: { all, balancing, targets, balancers } }: PodView): string[] {
+  const services = [...all.slice(0, 1), ...balancing.slice(0, 1), ...targets.values(), ...balancers.map(({ service }) => service)];
+  const ids = [
+    `Namespace/${namespace}`,
+    ...services.map(({ name }) => `Service/${name}`),
+    ...balancers.flatMap(({ service }) => index.ingressesFor(namespace, service.name)).map(({ name }) => `Ingress/${name}`),
+    ...index.autoscalersFor(object).map(({ kind, name }) => `${kind}/${name}`),
+    ...(pod.spec.volumes ?? []).map(({ persistentVolumeClaim }) => `PersistentVolumeClaim/${persistentVolumeClaim?.claimName}`),
+  ];
+  return [...new Set(ids)].filter((id) => index.has(namespace, id));
+}
+
+/**
+ * What the earlier run went by and this one lacks.
+ *
+ * @param stored the pod with that run's work.
+ */
+export function unseenNeighbours({ saw, wrote, enrolled, options }: RunRecord, stored: PodView): string[] {
+  const { index, namespace, templatePath, target: { mesh }, membership, watcherStops, facts, services } = stored;
+  if (saw) return saw.filter((id) => !index.has(namespace, id));
+
+  // A record may have no such list. Then the work itself shows that a Namespace put the pod into the mesh, or that it had a Service.
+  const written = (...path: string[]): Json => valueAt(wrote, [...templatePath, ...path]) as Json | undefined ?? {};
+  const hasProxyWork = Object.keys(written('metadata', 'annotations')).some(mesh.isPodSetting) || watcherStops.includes(mesh.proxy?.containerName ?? '');
+  const hasDelay = options?.preStopDelay === undefined && !options?.hooks &&
+    stored.apps.some(({ name }) => valueAt(written('spec', 'containers'), [name, 'lifecycle', 'preStop']));
+  return [
+    ...hasProxyWork && !enrolled && !membership.injected && membership.own === undefined && namespace && !index.namespace(namespace) ? [`Namespace/${namespace}`] : [],
+    ...hasDelay && facts.serves === 'behind a Service' && services.all.length === 0 ? ['its Service'] : [],
+  ];
+}

@@ -1,0 +1,54 @@
+import { ContainerView } from './container-view';
+import { PodView } from './pod-view';
+import { goesDownAnyway } from './rollout';
+import { containerOnPorts } from './serving';
+import { Container } from '../kubernetes/pod-types';
+import { LoadBalancer } from '../manifest-index/load-balancers';
+import { requestPortsOf, Service } from '../manifest-index/neighbours';
+import { allText } from '../programs/container-commands';
+
+// Whether a pod has to keep serving once it is deleted, and for how long. The rules ask for this time, and the planner writes it.
+
+/** Enough for the endpoints and each node's routing to let go of a pod. */
+export const CLUSTER_DELAY = 5;
+
+/** Flags and variables with which programs keep serving after SIGTERM. */
+const OWN_DELAY = /(?:shutdown|sigterm|termination)[-_.]?(?:delay|wait)|shutdown[-_.]?grace[-_.]?period|lame[-_]?duck|requestAcceptGraceTimeout/i;
+
+/** Whether its program is told to keep serving after SIGTERM, so that it needs no hook for that. */
+export function hasOwnDelay(container: Container): boolean {
+  return OWN_DELAY.test(allText(container));
+}
+
+/**
+ * Whether a delay would save requests. A Service may be in another file, so a pod that none selects is judged by its kind.
+ * One that only headless or metrics Services select takes no requests that a delay could save.
+ */
+export function losesRequests(view: PodView): boolean {
+  const { serves, service, services, apps, gracePeriod } = view;
+  return serves && apps.length > 0 && (service !== undefined || services.all.length === 0) && gracePeriod >= 2 && !goesDownAnyway(view);
+}
+
+/** A cloud load balancer that still sends to the pod after the container that serves it has been told to stop. */
+export interface SlowBalancer {
+  readonly balancer: LoadBalancer;
+  readonly service: Service;
+  readonly server: ContainerView;
+  /** When that container is told to stop. */
+  readonly delay: number;
+}
+
+/** The slowest, whose time is enough for the others too. */
+export function slowBalancerOf(view: PodView): SlowBalancer | undefined {
+  const { apps, services: { balancers } } = view;
+  // A gateway's proxy drains by itself after SIGTERM.
+  if (balancers.length === 0 || view.isJob || view.gateway || apps.length === 0 || goesDownAnyway(view)) return undefined;
+  return balancers.flatMap(({ balancer, service }) => {
+    const declared = containerOnPorts(view, requestPortsOf(service));
+    // A native sidecar is signalled only after the apps. Where no container declares the port, any app may be the one that serves.
+    const candidates = declared?.role === 'app' ? [declared] : declared ? [declared, ...declared.native ? apps : []] : apps;
+    if (candidates.some(({ container, preStop }) => preStop.mayWait || hasOwnDelay(container))) return [];
+    const delay = Math.min(view.gracePeriod, Math.max(...candidates.map(({ preStop }) => preStop.delay)));
+    return delay < balancer.releaseSeconds ? [{ balancer, service, server: candidates[0], delay }] : [];
+  })[0];
+}

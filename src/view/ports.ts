@@ -1,0 +1,28 @@
+import { PodView } from './pod-view';
+import { ProxyView } from './proxy-view';
+import { Container, PodTemplate, PROBE_FIELDS } from '../kubernetes/pod-types';
+import { allText } from '../programs/container-commands';
+import { injectedSidecarsOf, knownSidecarIn } from '../programs/sidecars';
+
+// The ports of a pod's one network namespace.
+
+/** An address with a host is one to call, and so is one of the paths that an auth proxy serves. */
+const CALLED = /\b(?!localhost\b)[a-z][\w.-]*:\d+|:\d+\/(?:quitquitquit|startup|readiness|liveness)\b/gi;
+
+/** Every port that the container may be listening on. It errs towards too many, as it only steers the choice of a free port. */
+export function possiblePortsOf(container: Container): number[] {
+  const known = knownSidecarIn(container);
+  const declared = (container.ports ?? []).map(({ containerPort }) => containerPort);
+  // A known sidecar's flags also name ports that it has not opened.
+  if (known) return [...declared, ...known.ports];
+  const probed = PROBE_FIELDS.flatMap((field) => container[field] ?? [])
+    .map(({ httpGet, tcpSocket, grpc }) => `:${(httpGet ?? tcpSocket ?? grpc)?.port}${httpGet?.path === '/startup' ? httpGet.path : ''}`);
+  const mentioned = [allText(container), ...probed].join(' ').replace(CALLED, '').match(/\b\d{4,5}\b/g) ?? [];
+  return [...declared, ...mentioned.map(Number)];
+}
+
+/** The ports of the containers that webhooks will add to this pod: the mesh's proxy, and known sidecars. */
+export function injectedPortsOf({ target, namespace }: PodView, pod: PodTemplate, proxy: ProxyView | undefined): { name: string; port: number }[] {
+  const ofProxy = proxy ? [{ name: proxy.name, ports: [...proxy.facts.ports ?? [], proxy.ready.port, ...proxy.quit ? [proxy.quit.port] : []] }] : [];
+  return [...ofProxy, ...injectedSidecarsOf(pod, target.version, namespace)].flatMap(({ name, ports }) => [...new Set(ports)].map((port) => ({ name, port })));
+}
