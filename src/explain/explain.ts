@@ -8,6 +8,7 @@ export function explainPlan(plan: Plan): string {
   const { budget } = plan.shutdown;
   const sections: [string, string[]][] = [
     ['Options', plan.sources.map(({ option, value, call }) => `${option}${value === undefined ? '' : ` is ${value}`}, from ${call}`)],
+    ['Skipped', (plan.skipped ?? []).map(({ option, reason }) => `${option}, because ${reason}.`)],
     ['Start', startSequence(plan).map(({ container, until }, index) => `${index + 1}. ${container} ${until ?? 'starts'}`)],
     ['Completion', completion(plan)],
     [

@@ -22,7 +22,12 @@ export interface ProxyResourceOptions {
   readonly memory?: MemoryResources;
 }
 
-/** Settings for one pod's mesh proxy. One that the mesh lacks is an error, except in `applyDefaults()`. */
+/**
+ * Settings for one pod's mesh proxy.
+ *
+ * One that has no meaning on the target is skipped, and `explain()` says so. One that would make a difference there, and that the
+ * mesh lacks, is an error, except in `applyDefaults()`.
+ */
 export interface ProxyOptions {
   /**
    * How long a legacy proxy keeps carrying traffic once the pod is deleted. A native one outlasts the app by itself.

@@ -1,8 +1,9 @@
 import { Intent } from './intent';
-import { Mode, ObjectChange } from './plan';
+import { Mode, ObjectChange, Skipped } from './plan';
 import { Problem } from '../findings/problem';
 import { FieldPath } from '../kubernetes/json';
 import { Container, PodTemplate } from '../kubernetes/pod-types';
+import { ProxySettings } from '../mesh/adapter';
 import { podField, PodView } from '../view/pod-view';
 import { ProxyView } from '../view/proxy-view';
 import { SidecarTraits } from '../view/sidecars-annotation';
@@ -44,16 +45,23 @@ export interface Layout {
   readonly injected: SidecarTraits[];
 }
 
-/** `Planning`, with what is settled first. */
-export interface PlanContext extends Planning {
+/** Whether the pod has a proxy, and in which mode. */
+export interface ProxyChoice {
   readonly inMesh: boolean;
   /** The proxy beside the apps, if this pod gets one. */
   readonly proxy?: ProxyView;
-  /** `proxy`, if it will be an ordinary container. */
-  readonly legacyProxy?: ProxyView;
   /** In place of `proxy`, where the proxy is itself an app. */
   readonly gateway?: ProxyView;
   readonly mode: Mode;
+}
+
+/** `Planning`, with what is settled first. */
+export interface PlanContext extends Planning, ProxyChoice {
+  /** `proxy`, if it will be an ordinary container. */
+  readonly legacyProxy?: ProxyView;
+  /** The `proxy` options that hold for this pod. */
+  readonly proxySettings: ProxySettings;
+  readonly skipped: Skipped[];
   /** Its containers are those of `draft`. */
   readonly layout: Layout;
   readonly startupTimeout: number;

@@ -16,6 +16,7 @@ import { chooseMode } from './mode';
 import { avoidHarmfulMoves, pinFirstContainer } from './moves';
 import { Plan } from './plan';
 import { configureProxy, settleProxy } from './proxy';
+import { settleSettings } from './proxy-settings';
 import { makeRolloutSafe } from './safe-rollout';
 import { planShutdown } from './shutdown';
 import { describeSources } from './sources';
@@ -79,6 +80,7 @@ function makePlan(planning: Planning): Plan {
     injected: context.layout.injected.map((traits) => traits.name),
     proxy,
     sources: describeSources(intent),
+    ...context.skipped.length > 0 && { skipped: context.skipped },
     pod: context.draft,
     objectChanges: context.objectChanges,
     problems: context.problems,
@@ -90,11 +92,12 @@ function settle(planning: Planning): PlanContext {
   const inMesh = decideMembership(planning);
   const { proxy, gateway } = settleProxy(planning, inMesh);
   const mode = chooseMode(planning, proxy);
+  const { proxySettings, skipped } = settleSettings(planning, { inMesh, proxy, gateway, mode });
   const legacyProxy = mode.proxyNative ? undefined : proxy;
   const startupTimeout = intent.startupTimeout ?? DEFAULT_STARTUP_TIMEOUT;
   const declared = declaredSidecars(planning);
   const found = layOut(planning, declared, setUpInjectedSidecars(planning, declared), mode);
   const placed = found.sidecars.length === 0 ? found : avoidHarmfulMoves(planning, found, proxy !== undefined);
   const layout = found.sidecars.length === 0 ? found : { ...placed, sidecars: setUpKnownSidecars(planning, placed, proxy, startupTimeout) };
-  return { view, intent, draft, objectChanges, problems, inMesh, proxy, legacyProxy, gateway, mode, layout, startupTimeout };
+  return { view, intent, draft, objectChanges, problems, inMesh, proxy, legacyProxy, gateway, mode, proxySettings, skipped, layout, startupTimeout };
 }

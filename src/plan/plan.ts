@@ -20,11 +20,20 @@ export interface Plan {
   readonly proxy?: ProxyPlan;
   /** Where the options came from, if more than one call or a default gave them. */
   readonly sources: readonly { readonly option: string; readonly value?: string; readonly call: string }[];
+  /** Unset if every option was used. */
+  readonly skipped?: readonly Skipped[];
   /** The finished pod. It shares with the user's whatever is unchanged. */
   readonly pod: PodTemplate;
   /** Fields of the workload outside its pod template. */
   readonly objectChanges: readonly ObjectChange[];
   readonly problems: readonly Problem[];
+}
+
+/** An option that was left out, since it has no meaning for this pod or is a default that gives way. */
+export interface Skipped {
+  readonly option: string;
+  /** Why, as the rest of a sentence. */
+  readonly reason: string;
 }
 
 export interface Mode {

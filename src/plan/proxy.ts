@@ -1,7 +1,7 @@
 import { PlanContext, Planning } from './context';
 import { appsAndSidecars } from './layout';
 import { ProxyPlan, ShutdownPlan } from './plan';
-import { checkSettings, exitsWhenIdle, settingsFor } from './proxy-settings';
+import { exitsWhenIdle } from './proxy-settings';
 import { nameTokenVolume } from './token';
 import { notice } from '../findings/notices';
 import { hasFeature } from '../kubernetes/features';
@@ -10,9 +10,8 @@ import { ProxyRequest, SidecarProxy } from '../mesh/adapter';
 import { podField, PodView } from '../view/pod-view';
 import { ProxyView, readProxy } from '../view/proxy-view';
 
-/** The pod's proxy, if it gets one. Throws for `proxy` options that it cannot have. */
+/** The pod's proxy, if it gets one. */
 export function settleProxy(planning: Planning, inMesh: boolean): Pick<PlanContext, 'proxy' | 'gateway'> {
-  checkSettings(planning, inMesh);
   const facts = inMesh ? planning.view.target.mesh.proxy : undefined;
   const proxy = facts && proxyToPlanFor(planning.view, facts);
   return proxy?.container?.role === 'app' ? { gateway: proxy } : { proxy };
@@ -36,8 +35,9 @@ export interface ProxyDuties {
 }
 
 /** Writes the mesh's settings to the draft. */
-export function configureProxy(context: PlanContext, { budget, isAsWritten }: ShutdownPlan, { drain, appsWaitThemselves }: ProxyDuties): ProxyPlan | undefined {
-  const { view, intent, draft, inMesh, gateway, legacyProxy, problems } = context;
+export function configureProxy(context: PlanContext, { budget, isAsWritten }: ShutdownPlan, duties: ProxyDuties): ProxyPlan | undefined {
+  const { drain, appsWaitThemselves } = duties;
+  const { view, intent, draft, inMesh, gateway, legacyProxy, proxySettings: settings, problems } = context;
   const fault = inMesh && intent.construct?.publicPorts && view.target.mesh.bypassInbound(draft.metadata, intent.construct.publicPorts);
   if (fault) problems.push(notice('port-unreachable-from-mesh', podField(view, 'metadata'), fault.problem, fault.fix));
   const proxy = context.proxy ?? gateway;
@@ -45,7 +45,6 @@ export function configureProxy(context: PlanContext, { budget, isAsWritten }: Sh
 
   const { facts } = proxy;
   const mode = gateway ? 'gateway' : legacyProxy ? 'legacy' : 'native';
-  const settings = settingsFor(context, proxy);
   const hold = legacyProxy !== undefined && needsHold(context, legacyProxy, appsWaitThemselves);
   if (drain !== undefined && proxy.drainSeconds !== undefined) facts.removeDrain(draft.metadata);
   const request: ProxyRequest = {

@@ -3,7 +3,7 @@ import { containerField, isDefault, PlanContext } from './context';
 import { hasBuiltInSleep, StepsByContainer } from './hook-handlers';
 import { ShutdownPlan } from './plan';
 import { delayedSteps, PreStop, readPreStop, sleepAfterDelay } from './pre-stop';
-import { exitsWhenIdle, settingsFor } from './proxy-settings';
+import { exitsWhenIdle } from './proxy-settings';
 import { settleTimes, Times } from './times';
 import { notice } from '../findings/notices';
 import { Step } from '../helpers/hook-steps';
@@ -17,9 +17,8 @@ const SHORT_DRAIN = 5;
 
 /** Decides when each container is told to stop, and gives the draft its grace period. */
 export function planShutdown(context: PlanContext): { shutdown: ShutdownPlan; preStop: StepsByContainer; drainToWrite?: number } {
-  const { layout, draft } = context;
+  const { layout, draft, proxySettings: settings } = context;
   const proxy = context.proxy ?? context.gateway;
-  const settings = proxy ? settingsFor(context, proxy) : {};
   const appHooks = layout.apps.map((container) => readPreStop(container, context));
   const sidecarHooks = layout.sidecars.map(({ container }) => readPreStop(container, context));
   const times = settleTimes(context, settings, appHooks, sidecarHooks);
