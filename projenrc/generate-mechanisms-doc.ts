@@ -50,7 +50,7 @@ function mechanisms(minor: number, mesh: Mesh): string[] {
     !proxy ? 'no proxy' : mesh._createAdapter().proxy?.pinnable ? 'the pod' : 'the install',
     !proxy ? '' : mode.proxyNative ? 'the kubelet stops it' : legacyEnd,
     proxy && !mode.proxyNative ? drains : '',
-    valueAt(deployment.changes.containers[0], ['lifecycle', 'preStop', 'sleep']) ? 'built-in' : 'BusyBox',
+    valueAt(deployment.pod.spec.containers[0], ['lifecycle', 'preStop', 'sleep']) ? 'built-in' : 'BusyBox',
   ];
 }
 

@@ -1,7 +1,7 @@
 import { annotated, DAPR, deployment, ISTIO, mentions, meshed, one, PLAIN, preStop, sample, served, sh, sleeps, SQL_PROXY } from './support';
 import { Mesh } from '../../src';
 import { app, workload } from '../support/neighbours';
-import { leadingSleep, proxyConfigOf } from '../support/synth';
+import { leadingSleep, leadingSleep, proxyConfigOf } from '../support/synth';
 
 const NO_DELAY = 'no-pre-stop-delay';
 const NO_SIGNAL = 'stop-signal-not-delivered';
@@ -38,9 +38,10 @@ sample('grace-period-on-container', PLAIN, served({ ...grace(100), ...sleeps(5) 
 
 sample('gunicorn-timeout', PLAIN, served({ command: ['gunicorn', '--graceful-timeout=60', 'shop:app'] }, grace(60)), (given) => {
   const applied = given.apply();
-  expect(applied.found('app-timeout-exceeds-grace')).toEqual(one('WARNING', '5 s', '60 s'));
-  expect(applied.warnings).toEqual(mentions('app-timeout-exceeds-grace'));
-  expect(given.withSpec(grace(70)).apply().found('app-timeout-exceeds-grace')).toEqual([]);
+  expect([applied.container().lifecycle, applied.found('app-timeout-exceeds-grace')]).toEqual([undefined, []]);
+  expect(applied.warnings).toEqual([expect.stringMatching(/60 s.*\[default-dropped\]/)]);
+  const roomy = given.withSpec(grace(70)).apply();
+  expect([leadingSleep(roomy.container()), roomy.found('app-timeout-exceeds-grace')]).toEqual([5, []]);
 });
 
 const gateway = changed((web) => meshed(web, { [CONFIG]: undefined, 'inject.istio.io/templates': 'gateway' }), served({ name: 'istio-proxy', image: 'auto' }));

@@ -35,9 +35,9 @@ describe('Services', () => {
       service({}, { name: 'elsewhere', namespace: 'shop' }),
       service({ selector: {} }, { name: 'manual' }),
     );
-    expect(names(index.servicesFor(undefined, WEB))).toEqual(['a', 'b']);
-    expect(index.serviceFor('shop', WEB)).toBe('elsewhere');
-    expect(index.serviceFor(undefined, { app: 'other' })).toBeUndefined();
+    expect(names(index.servicesFor(undefined, WEB).balancing)).toEqual(['a', 'b']);
+    expect(index.servicesFor('shop', WEB).balancing[0]?.name).toBe('elsewhere');
+    expect(index.servicesFor(undefined, { app: 'other' }).balancing[0]?.name).toBeUndefined();
   });
 
   test('send no requests if headless, for metrics alone or an ExternalName', () => {
@@ -46,8 +46,8 @@ describe('Services', () => {
       service({ ports: [{ name: 'http-metrics', port: 9090 }] }, { name: 'metrics' }),
       service({ type: 'ExternalName' }, { name: 'alias' }),
     );
-    expect(index.servicesFor(undefined, WEB)).toEqual([]);
-    expect(names(index.allServicesFor(undefined, WEB))).toEqual(['headless', 'metrics']);
+    expect(index.servicesFor(undefined, WEB).balancing).toEqual([]);
+    expect(names(index.servicesFor(undefined, WEB).all)).toEqual(['headless', 'metrics']);
   });
 
   test.each([
@@ -58,7 +58,7 @@ describe('Services', () => {
     ['metrics-server', 443, true],
     ['search', 9200, true],
   ])('%s on port %d takes requests and not just scrapes: %s', (name, port, expected) => {
-    expect(indexOf(service({ ports: [{ name: 'http', port }] }, { name })).servicesFor(undefined, WEB)).toHaveLength(Number(expected));
+    expect(indexOf(service({ ports: [{ name: 'http', port }] }, { name })).servicesFor(undefined, WEB).balancing).toHaveLength(Number(expected));
   });
 
   test('target each TCP port once, leaving out those for metrics', () => {
@@ -67,12 +67,12 @@ describe('Services', () => {
       service({ ports: [{ port: 8080, targetPort: 'http' }, { port: 81 }] }, { name: 'b' }),
       service({ clusterIP: 'None', ports: [{ port: 7946 }] }, { name: 'peers' }),
     );
-    expect(index.targetPortsFor(undefined, WEB)).toEqual(['http', 81]);
+    expect(index.servicesFor(undefined, WEB).requestPorts).toEqual(['http', 81]);
   });
 
   test('have their defaults filled in', () => {
     const ports = [{ port: 80 }, { port: '81', targetPort: 'admin', protocol: 'UDP' }, null];
-    expect(indexOf(service({ ports }, { annotations: { a: 1 } })).servicesFor(undefined, WEB)).toMatchObject([{
+    expect(indexOf(service({ ports }, { annotations: { a: 1 } })).servicesFor(undefined, WEB).balancing).toMatchObject([{
       type: 'ClusterIP',
       annotations: { a: '1' },
       ports: [{ port: 80, targetPort: 80, protocol: 'TCP' }, { port: 81, targetPort: 'admin', protocol: 'UDP' }],
@@ -165,7 +165,7 @@ test('a malformed neighbour never hides a sound one', () => {
   const apiVersions = ['v1', 'policy/v1', 'autoscaling/v2', 'keda.sh/v1alpha1', 'networking.k8s.io/v1'];
   fc.assert(fc.property(spec, (junk) => {
     const broken = NEIGHBOUR_KINDS.flatMap((kind) => apiVersions.map((apiVersion) => ({ apiVersion, kind, metadata: { name: 'z' }, spec: junk })));
-    expect(indexOf(...broken, service()).serviceFor(undefined, WEB)).toBe('web');
+    expect(indexOf(...broken, service()).servicesFor(undefined, WEB).balancing[0]?.name).toBe('web');
   }), { seed: 7, numRuns: 200 });
 });
 

@@ -66,7 +66,7 @@ test('an annotation that contradicts the declaration is an error', () => {
 
 test('the pod\'s own time stays and is reported, unless overrideExisting replaces it', () => {
   expect(recognized('Deployment', { ...DAPR, [BLOCK]: '2s' }).metadata.annotations[BLOCK]).toBe('2s');
-  expect(warnings()).toEqual([expect.stringContaining('[sidecar-stops-before-app]')]);
+  expect(warnings()).toEqual([expect.stringMatching(/default delay is left out.*"daprd".* stops 2 s after.*\[default-dropped\]/)]);
   expect(recognized('Deployment', { ...DAPR, [BLOCK]: '2s' }, { overrideExisting: true }).metadata.annotations[BLOCK]).toBe('35s');
 });
 

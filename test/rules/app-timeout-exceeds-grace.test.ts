@@ -1,3 +1,4 @@
+import { Duration } from 'cdk8s';
 import { env, grace } from './scripts';
 import { aWarning, preStop, ruleTester, sh, sleeps, withApp } from '../checks/support';
 import { applied, captureWarnings, NATIVE_NO_MESH } from '../support/synth';
@@ -26,7 +27,8 @@ describe('app-timeout-exceeds-grace', () => {
     expect(check(withApp('Deployment', fields, spec))).toEqual([]);
   });
 
-  test('finds the delay that apply() adds to a grace period that the user set', () => {
-    expect(check(applied(NATIVE_NO_MESH, withApp('Deployment', GUNICORN, grace(60))))).toEqual([aWarning('delay of 5 s')]);
+  test('finds a preStopDelay that takes from the grace period that the user set', () => {
+    expect(check(applied(NATIVE_NO_MESH, withApp('Deployment', GUNICORN, grace(60)), { preStopDelay: Duration.seconds(5) })))
+      .toEqual([aWarning('delay of 5 s')]);
   });
 });

@@ -48,8 +48,8 @@ ruleTable(RULE, {
   ],
 });
 
-test('apply() mends it with a preStopDelay, and not with its default', () => {
+test('the default delay of apply() is the one that the balancer needs, and a shorter preStopDelay is still reported', () => {
   const after = (options) => findingsOf(RULE, [...ALB, web()], undefined, (chart) => PodLifecycle.apply(chart, options));
-  expect(after({})).toHaveLength(1);
-  expect(after({ preStopDelay: Duration.seconds(10) })).toEqual([]);
+  expect(after({})).toEqual([]);
+  expect(after({ preStopDelay: Duration.seconds(5) })).toHaveLength(1);
 });

@@ -40,9 +40,9 @@ describe('what the flags say', () => {
 describe('setup', () => {
   const HEALTH = ['--health-check', '--http-address=0.0.0.0'];
   const probe = (port) => ({ httpGet: { path: '/startup', port } });
-  const setUp = (container, duties = {}, app = {}, annotations = {}) => setupOf(
+  const setUp = (container, duties = {}) => setupOf(
     knownSidecarIn(container)!,
-    { metadata: { annotations }, spec: { containers: [{ name: 'app', ...app }, container] } },
+    { metadata: {}, spec: { containers: [{ name: 'app' }, container] } },
     { isJob: false, quits: false, keepServingFor: 0, ...duties },
   );
 
@@ -64,14 +64,9 @@ describe('setup', () => {
     expect(setUp(sqlProxy(['--quitquitquit', ...HEALTH]), { quits: true })).toEqual({ args: [], startupProbe: probe(9090) });
   });
 
-  test('steps aside for ports that the pod uses', () => {
-    expect(setUp(sqlProxy(), { quits: true }, { ports: [{ containerPort: 9090 }], args: ['--metrics=:9091'] }))
+  test('takes the ports that the planner gives it', () => {
+    expect(setUp(sqlProxy(), { quits: true, takePort: (usual) => ({ 9091: 9092, 9090: 9093 })[usual] }))
       .toEqual({ args: ['--quitquitquit', '--admin-port=9092', '--http-port=9093', ...HEALTH], startupProbe: probe(9093) });
-    expect(setUp(sqlProxy(), {}, {}, { 'dapr.io/enabled': 'true' }).startupProbe).toEqual(probe(9092));
-  });
-
-  test('keeps the port that the app already calls', () => {
-    expect(setUp(sqlProxy(), { quits: true }, sh('/task; curl -X POST localhost:9091/quitquitquit')).args).toEqual(['--quitquitquit', ...HEALTH]);
   });
 
   test('opens nothing that the user keeps on loopback', () => {
