@@ -1,6 +1,6 @@
-import { Construct, IConstruct } from 'constructs';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { Construct, IConstruct } from 'constructs';
 import { checkScope, withoutRepeats } from './check-scope';
 import { SuppressOptions } from './suppression';
 import { LEVELS } from '../engine/options/read-levels';

@@ -1,6 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ContainerResources } from 'cdk8s-plus-27';
 import { IConstruct } from 'constructs';
-import { isDeepStrictEqual } from 'node:util';
 import { quantitiesOf } from './helper-resources';
 import { readKinds, readTargetWithMesh } from '../engine/options/read-target';
 import { DEFAULT_TOOLS_IMAGE } from '../helpers/tool-containers';

@@ -31,7 +31,7 @@ export const sidecarStopsBeforeApp: Rule = {
     if (isJob || apps.length === 0 || apps.length + sidecars.length + injectedSidecars.length < 2) return [];
     const slowest = apps.reduce((a, b) => b.preStop.delay > a.preStop.delay ? b : a);
     return [
-      ...neededSidecars(view).filter(({ lasts }) => lasts < view.gracePeriod).flatMap((sidecar) => compare(sidecar, slowest, apps)),
+      ...neededSidecars(view).flatMap((sidecar) => compare(sidecar, slowest, apps)),
       ...apps.flatMap((other) => {
         const caller = apps.find((app) => app.preStop.delay > other.preStop.longest && needs(app, other));
         return caller && !keepsItselfUp(other) ? compare(dependencyOn(other), caller, []) : [];
@@ -42,9 +42,11 @@ export const sidecarStopsBeforeApp: Rule = {
 
 function neededSidecars(view: PodView): Dependency[] {
   const inPod = view.sidecars.filter((sidecar) => !sidecar.native && (sidecar.traits ?? sidecar.known?.needed) && !keepsItselfUp(sidecar));
+  // The sleep of a declared sidecar is cut to the grace period, and none can last longer than that.
+  const lastsToTheEnd = ({ traits, preStop }: ContainerView): boolean => traits !== undefined && preStop.longest >= view.gracePeriod;
   const injected = view.injectedSidecars.filter(({ native, needed }) => needed && !native);
   return [
-    ...inPod.map(dependencyOn),
+    ...inPod.filter((sidecar) => !lastsToTheEnd(sidecar)).map(dependencyOn),
     ...injected.map((known) => ({ name: known.name, field: podField(view, 'metadata', 'annotations'), lasts: known.servesAfterSignal, known })),
   ];
 }

@@ -1,5 +1,5 @@
-import { ApiObject } from 'cdk8s';
 import { createHash } from 'node:crypto';
+import { ApiObject } from 'cdk8s';
 import { InputError } from '../kubernetes/input-error';
 
 const HASH_LENGTH = 8;

@@ -5,7 +5,7 @@ import { alloyDbProxy, consul, dapr, env, openTelemetry, pods, sqlProxy, vault }
 
 const RULE = 'sidecar-stops-before-app';
 const beside = (sidecar, fields: object = sleeps(15), annotations = {}) => [pods('Deployment', [app(fields), sidecar], annotations)];
-const injected = (annotations, seconds = 20, spec = {}) => [pods('Deployment', [app(preStop({ sleep: { seconds } }))], annotations, spec)];
+const injected = (annotations, seconds = 20) => [pods('Deployment', [app(preStop({ sleep: { seconds } }))], annotations)];
 const cache = (fields = {}) => ({ name: 'cache', image: 'example/cache', ports: [{ containerPort: 6379 }], ...fields });
 const USES_CACHE = { ...sleeps(15), ...env({ CACHE: 'redis://localhost:6379/0' }) };
 
@@ -20,7 +20,6 @@ ruleTable(RULE, {
     ['Dapr that blocks its shutdown', injected(dapr({ 'block-shutdown-duration': '30s' }))],
     ['native Dapr', injected(dapr({ 'enable-native-sidecar': 'true' }))],
     ['Consul within its 30 s', injected(consul())],
-    ['Consul that lasts until the grace period ends', injected(consul(), 40)],
     ['a Vault Agent that only writes files', injected(vault())],
     ['a collector', injected(openTelemetry())],
     ['a container that the app does not call', beside(cache())],
@@ -34,7 +33,7 @@ ruleTable(RULE, {
     ['a worker with a stated time', beside(sqlProxy(), { command: ['sidekiq', '-t', '25'] }), 'may work for 25 s more'],
     ['Dapr', injected(dapr()), '"daprd"', 'spec.template.metadata.annotations'],
     ['Dapr that only finishes its calls', injected(dapr({ 'graceful-shutdown-seconds': '60' })), '"daprd"'],
-    ['Consul past its 30 s', injected(consul(), 40, { terminationGracePeriodSeconds: 60 }), 'stops 30 s after'],
+    ['Consul past its 30 s', injected(consul(), 40), 'stops 30 s after'],
     ['a Vault Agent that revokes the app\'s leases', injected(vault({ 'agent-revoke-on-shutdown': 'true' })), 'stops 5 s after'],
     ['a container that the app calls', beside(cache(), USES_CACHE), 'Container "cache" stops as soon as'],
     ['PHP-FPM', beside({ name: 'php', image: 'php:8.3-fpm-alpine' }), 'Container "php"'],
