@@ -1,6 +1,9 @@
+import { ManagedWorkload } from '../synth/managed-workload';
+import { Coverage } from '../synth/advice';
+import { NO_OPTIONS } from '../plan/intent';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
-import { checkDocument } from '../engine/check';
+import { checkRepairable, Repairable } from '../engine/repair';
 import { Document, Report, toReports } from '../engine/report';
 import { InputError } from '../kubernetes/input-error';
 import { FieldPath, Json } from '../kubernetes/json';
@@ -18,11 +21,15 @@ import { clusterOf, indexByCluster, Resident } from '../synth/neighbours';
 import { atPath, identityOf } from '../synth/reporting';
 import { Target } from '../view/target';
 
+export interface ScopeReport extends Repairable {
+  coverage?(): Coverage;
+}
+
 /** What the rules and the planner have to say of the final JSON under the scope, in an order that only names decide. */
-export function checkScope(scope: IConstruct, target: ClusterTarget | undefined, injectedByDefault: boolean): Report[] {
-  const documents: (Document & Resident)[] = [];
+export function checkScope(scope: IConstruct, target: ClusterTarget | undefined, injectedByDefault: boolean): ScopeReport[] {
+  const documents: (Document & Resident & { workload?: ManagedWorkload })[] = [];
   const unreadable: Report[] = [];
-  const planned: Report[] = [];
+  const planned: ScopeReport[] = [];
 
   for (const object of objectsIn(scope).filter(({ apiVersion, kind }) => isListKind(kind) || readsKind(apiVersion, kind))) {
     const { path } = object.node;
@@ -32,25 +39,27 @@ export function checkScope(scope: IConstruct, target: ClusterTarget | undefined,
       unreadable.push(...toReports({ object: stub, path, target: targetOf(object, [], stub, target) }, [malformed(rendered)]));
       continue;
     }
-    planned.push(...rendered.reports);
+    planned.push(...rendered.reports.map((report) => ({ ...report, coverage: () => 'policy' as const })));
     const cluster = target ? undefined : clusterOf(object);
     for (const item of expandList(rendered.json)) {
-      documents.push({ object: item.object, path, target: targetOf(object, item.path, item.object, target), cluster });
+      const workload = ManagedObject.find(object)?.workloadAt(item.path);
+      documents.push({ object: item.object, path, target: targetOf(object, item.path, item.object, target), cluster, workload });
     }
   }
   const indexFor = indexByCluster(documents);
-  const found = documents.flatMap((document) => checkDocument(document, indexFor(document.cluster), { injectedByDefault }));
+  const found = documents.flatMap((document) => checkRepairable(document, { ...NO_OPTIONS, injectedByDefault }, indexFor(document.cluster))
+    .map((report) => ({ ...report, coverage: () => document.workload?.coverage ?? 'none' })));
   return withoutRepeats([...unreadable, ...found, ...beyond(found, planned)]
     .sort(({ finding: a }, { finding: b }) => a.path < b.path ? -1 : Number(a.path > b.path)));
 }
 
-export function withoutRepeats(reports: readonly Report[]): Report[] {
+export function withoutRepeats<R extends Report>(reports: readonly R[]): R[] {
   const seen = new Set<string>();
   return reports.filter(({ finding }) => seen.size < seen.add(identityOf(finding)).size);
 }
 
 /** The planner's reports that no rule has made in other words. */
-function beyond(found: readonly Report[], planned: readonly Report[]): Report[] {
+function beyond(found: readonly Report[], planned: readonly ScopeReport[]): ScopeReport[] {
   if (planned.length === 0) return [];
   const placeOf = ({ finding }: Report): string => identityOf({ ...finding, message: '' });
   const places = new Set(found.map(placeOf));

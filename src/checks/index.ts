@@ -1,4 +1,4 @@
-export { type Finding, Severity } from '../findings/finding';
+export { type Finding, Fixable, Severity } from '../findings/finding';
 export { RuleLevel } from '../findings/levels';
 export { LifecycleChecks, type LifecycleChecksOptions, type LifecycleChecksProps } from './lifecycle-checks';
 export { LifecycleChecksPlugin } from './plugin';

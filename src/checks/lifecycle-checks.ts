@@ -1,13 +1,13 @@
+import { advise } from '../synth/advice';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Construct, IConstruct } from 'constructs';
-import { checkScope, withoutRepeats } from './check-scope';
+import { checkScope, ScopeReport, withoutRepeats } from './check-scope';
 import { SuppressOptions } from './suppression';
 import { LEVELS } from '../engine/options/read-levels';
-import { Report } from '../engine/report';
-import { applyBaseline, describeStale, formatBaseline, readBaseline } from '../findings/baseline';
+import { applyBaseline, checkReplaceable, describeStale, formatBaseline, readBaseline } from '../findings/baseline';
 import { Finding, Severity } from '../findings/finding';
-import { applyLevels, fails, Levels, RuleLevel } from '../findings/levels';
+import { applyLevels, fails, Levels, reportedUnder, RuleLevel } from '../findings/levels';
 import { InputError } from '../kubernetes/input-error';
 import { fields } from '../kubernetes/reader';
 import { ClusterTarget } from '../lifecycle/cluster-target';
@@ -69,7 +69,7 @@ export interface LifecycleChecksProps extends LifecycleChecksOptions {
 }
 
 /** By file: what each `LifecycleChecks` with that baseline finds. An entry is stale only if none of them needs it. */
-const BASELINES = new SharedState<Map<string, (() => Report[])[]>>('baselines');
+const BASELINES = new SharedState<Map<string, (() => ScopeReport[])[]>>('baselines');
 
 /**
  * Finds faults in how the pods of any manifest start, stop and finish.
@@ -83,11 +83,12 @@ export class LifecycleChecks extends Construct {
     const levels = readLevels(scope, options);
     const reports = findAll(scope, options);
     const fresh = options.baseline === undefined ? reports : notInBaseline(scope, reports, options.baseline);
-    return applyLevels(fresh, levels).map(({ finding }) => finding);
+    return applyLevels(fresh, levels).map(withAdvice);
   }
 
   /** Writes a baseline that accepts the findings that `run()` gives for the scope now, were there no baseline. */
   public static writeBaseline(scope: IConstruct, file: string, options: LifecycleChecksOptions = {}): void {
+    atPath(scope.node.path, () => checkReplaceable(file));
     writeFileSync(file, formatBaseline(applyLevels(findAll(scope, options), readLevels(scope, options))));
   }
 
@@ -110,16 +111,17 @@ export class LifecycleChecks extends Construct {
     super(scope, id);
     const { target, injectedByDefault, baseline } = props;
     const levels = readLevels(this, props);
-    markChecked(scope);
+    markChecked(scope, () => oncePerRun(this, 'reported', () =>
+      reportedUnder(levels, baseline === undefined ? [] : atPath(this.node.path, () => readBaseline(baseline)))));
 
-    const find = (): Report[] => oncePerRun(this, 'findings', () => findAll(scope, { target, injectedByDefault }));
+    const find = (): ScopeReport[] => oncePerRun(this, 'findings', () => findAll(scope, { target, injectedByDefault }));
     const findFresh = baseline === undefined ? find : shareBaseline(this, resolve(baseline), find);
     validateLate(this, 'failures', () => this.report(applyLevels(findFresh(), levels), levels));
   }
 
   /** Prints the findings that do not fail the synth, and returns those that do. */
-  private report(reports: readonly Report[], levels: Levels): string[] {
-    return reports.flatMap(({ finding }) => {
+  private report(reports: readonly ScopeReport[], levels: Levels): string[] {
+    return reports.map(withAdvice).flatMap((finding) => {
       const text = describeFinding(`${finding.path} (${finding.resource})`, finding);
       if (fails(finding, levels)) return [text];
       warnOnce(this, text, identityOf(finding), finding.severity === Severity.INFO ? 'Info' : 'Warning');
@@ -128,7 +130,11 @@ export class LifecycleChecks extends Construct {
   }
 }
 
-function findAll(scope: IConstruct, { target, injectedByDefault = false }: LifecycleChecksOptions): Report[] {
+function withAdvice(report: ScopeReport): Finding {
+  return advise(report, report.coverage?.() ?? 'none');
+}
+
+function findAll(scope: IConstruct, { target, injectedByDefault = false }: LifecycleChecksOptions): ScopeReport[] {
   return asOneRun(scope, () => checkScope(scope, target, injectedByDefault));
 }
 
@@ -136,14 +142,14 @@ function readLevels(scope: IConstruct, { rules, failOn, includeInfo }: Lifecycle
   return atPath(scope.node.path, () => fields(LEVELS)({ rules, failOn, includeInfo }, []));
 }
 
-function notInBaseline(scope: IConstruct, reports: readonly Report[], file: string): Report[] {
+function notInBaseline(scope: IConstruct, reports: readonly ScopeReport[], file: string): ScopeReport[] {
   const { fresh, stale } = applyBaseline(reports, atPath(scope.node.path, () => readBaseline(file)));
   for (const entry of stale) warnOnce(scope, `${file}: ${describeStale(entry)}`);
   return fresh;
 }
 
 /** Returns what gives those of `find`'s reports that the baseline does not accept. */
-function shareBaseline(checks: IConstruct, file: string, find: () => Report[]): () => Report[] {
+function shareBaseline(checks: IConstruct, file: string, find: () => ScopeReport[]): () => ScopeReport[] {
   const root = rootOf(checks);
   const baselines = BASELINES.getOrCreate(root, () => new Map());
   const finders = baselines.get(file) ?? [];

@@ -1,12 +1,15 @@
+import { RECORD_FIELD } from '../record/annotation';
+import { advise } from '../synth/advice';
+import { NO_OPTIONS } from '../plan/intent';
+import { checkRepairable, Repairable } from '../engine/repair';
 import { chartOf, matchesChart } from './chart-names';
 import { ChartCluster, LifecycleChecksPluginProps, PluginSettings, readPluginProps } from './plugin-props';
-import { check } from '../engine/check';
-import { Report } from '../engine/report';
+import { indexOf } from '../engine/check';
 import { applyBaseline, describeStale, readBaseline } from '../findings/baseline';
 import { Severity } from '../findings/finding';
 import { applyLevels, fails } from '../findings/levels';
 import { InputError, quoted } from '../kubernetes/input-error';
-import { isJson } from '../kubernetes/json';
+import { isJson, valueAt } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';
 import { expandList } from '../kubernetes/workload';
 import { atPath, warn } from '../synth/reporting';
@@ -47,7 +50,9 @@ export class LifecycleChecksPlugin {
     const cli: Context = context;
     const { levels } = this.settings;
     const reports = applyLevels(atPath(PROPERTIES, () => this.notInBaseline(this.findAll(cli))), levels);
-    for (const { finding, document: { object, path } } of reports) {
+    for (const report of reports) {
+      const { object, path } = report.document;
+      const finding = advise(report, valueAt(object, RECORD_FIELD) === undefined ? 'none' : 'policy');
       cli.report.addViolation({
         ruleName: finding.ruleId,
         // The CLI's report has no severity.
@@ -64,15 +69,16 @@ export class LifecycleChecksPlugin {
     });
   }
 
-  private findAll(cli: Context): Report[] {
+  private findAll(cli: Context): Repairable[] {
     return [...filesByCluster(cli.manifests, this.settings.clusters)].flatMap(([{ target, injectedByDefault }, files]) => {
       const documents = files.flatMap((path) =>
         cli.parseManifest(path).filter(isJson).flatMap((document) => expandList(document)).map(({ object }) => ({ object, path, target })));
-      return check(documents, { injectedByDefault });
+      const index = indexOf(documents);
+      return documents.flatMap((document) => checkRepairable(document, { ...NO_OPTIONS, injectedByDefault }, index));
     });
   }
 
-  private notInBaseline(reports: Report[]): Report[] {
+  private notInBaseline(reports: Repairable[]): Repairable[] {
     const { baseline } = this.settings;
     if (baseline === undefined) return reports;
     const { fresh, stale } = applyBaseline(reports, readBaseline(baseline));

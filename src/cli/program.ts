@@ -31,6 +31,9 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
       .action(async (paths: string[], flags: F) => { exitCode = await action(paths, flags, terminal); });
 
   command('check', 'report faults; exits with 1 if one reaches --fail-on', checkCommand)
+    .addOption(new Option('--fix', 'make the safe fixes in the files, and report what is left').conflicts(['diff', 'writeBaseline']))
+    .addOption(new Option('--diff', 'print those fixes as a patch, and write nothing').conflicts('writeBaseline'))
+    .option('--unsafe-fixes', 'also make fixes that move a container, wrap a command, add a helper or probe, or change a strategy or budget')
     .addOption(new Option('--format <FORMAT>', 'of the report').choices(FORMATS).default('text'))
     .addOption(new Option('--fail-on <LEVEL>', 'the least severity that fails; error unless set').choices(['error', 'warning', 'info', 'never']))
     .option('--include-info', 'report INFO findings too')
@@ -41,6 +44,7 @@ export async function run(args: readonly string[], terminal: Terminal): Promise<
     .addOption(new Option('--write', 'replace the files').conflicts('diff'))
     .option('--diff', 'print the changes as a patch');
   command('explain', 'print how each workload starts and stops after apply', explainCommand)
+    .option('--as-is', 'show each workload as it stands, with its findings at the second where they strike')
     .option('--diagram', 'as Mermaid charts');
 
   try {

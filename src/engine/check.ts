@@ -8,7 +8,7 @@ import { RULES } from '../rules';
 import { malformed, slipsIn } from '../rules/malformed-workload';
 import { checkKindAndNamespace } from '../rules/misspelt';
 import { runRules } from '../rules/rule';
-import { readPodView } from '../view/pod-view';
+import { PodView, readPodView } from '../view/pod-view';
 
 export interface CheckSettings {
   /** Whether a pod is in the mesh when neither it nor its Namespace says. */
@@ -32,9 +32,14 @@ export function checkDocument<D extends Document>(document: D, index: ManifestIn
   return toReports(document, [...checkKindAndNamespace(document.object, document.target.kinds), ...checkPods(document, index, settings)]);
 }
 
-function checkPods({ object, target }: Document, index: ManifestIndex, { injectedByDefault = false }: CheckSettings): Problem[] {
+/** Each pod template of a workload, with what the rules find in it. Throws an `InputError` for a malformed workload. */
+export function inspect({ object, target }: Document, index: ManifestIndex, { injectedByDefault = false }: CheckSettings): { view: PodView; problems: Problem[] }[] {
   const facts = target.kinds.of(object);
-  if (!facts) return [];
-  const views = attempt(() => readWorkloads(object, facts).map((workload) => readPodView(workload, target, index, injectedByDefault)));
-  return views instanceof InputError ? [malformed(views)] : views.flatMap((view) => [...slipsIn(view), ...runRules(RULES, view)]);
+  const views = facts ? readWorkloads(object, facts).map((workload) => readPodView(workload, target, index, injectedByDefault)) : [];
+  return views.map((view) => ({ view, problems: [...slipsIn(view), ...runRules(RULES, view)] }));
+}
+
+function checkPods(document: Document, index: ManifestIndex, settings: CheckSettings): Problem[] {
+  const pods = attempt(() => inspect(document, index, settings));
+  return pods instanceof InputError ? [malformed(pods)] : pods.flatMap(({ problems }) => problems);
 }

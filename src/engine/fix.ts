@@ -1,5 +1,6 @@
 import { asWritten } from './as-written';
 import { checkDocument, CheckSettings, indexOf } from './check';
+import { fixFindings, isFindingsOnly } from './fix-findings';
 import { FixedWorkload, fixOnce } from './fix-workload';
 import { Outcome } from './judge';
 import { Document, Report, toReports } from './report';
@@ -32,6 +33,7 @@ export function fix<D extends Document>(documents: readonly D[], settings: FixSe
   const results = documents.map((document) => {
     const facts = document.target.kinds.of(document.object);
     const intent = facts && settings.intentFor(document);
+    if (intent && isFindingsOnly(intent)) return fixFindings(document, intent, index);
     const fixed = intent && fixOrLeave(document, intent, index);
     if (!fixed || !('outcomes' in fixed)) return { object: document.object, problems: fixed ? [fixed] : [] };
     // The unquoted values are still there, and the check below reports them.
@@ -53,6 +55,10 @@ export function fix<D extends Document>(documents: readonly D[], settings: FixSe
  * Throws an `InputError` where it cannot, unless the intent is `bestEffort`.
  */
 export function fixWorkload<D extends Document>(document: D, intent: Intent, index: ManifestIndex): Fixed<D> {
+  if (isFindingsOnly(intent)) {
+    const { object, problems } = fixFindings(document, intent, index);
+    return { object, reports: toReports({ ...document, object }, problems) };
+  }
   const fixed = fixOrLeave(document, intent, index);
   if (!('outcomes' in fixed)) return { object: document.object, reports: toReports(document, [fixed]) };
   return { object: fixed.object, reports: toReports(document, fixed.outcomes.flatMap(problemsOf)) };

@@ -7,7 +7,7 @@ import { CannotFix, InputError } from '../kubernetes/input-error';
 import { isSame, Json, sortedCopy, withValueAt } from '../kubernetes/json';
 import { containerNameAt, withTemplate } from '../kubernetes/workload';
 import { BuiltInDefault, Intent } from '../plan/intent';
-import { SINGLE_VALUES } from '../plan/options';
+import { SAVED_VALUES } from '../plan/options';
 import { Plan } from '../plan/plan';
 import { planPod } from '../plan/plan-pod';
 import { RULES } from '../rules';
@@ -106,7 +106,7 @@ function droppableDefaults({ sources }: Intent, { joinsMesh }: Plan): BuiltInDef
 
 function asksForChange(intent: Intent): boolean {
   const { sources, proxy, sidecars, hooks, backoffs } = intent;
-  return SINGLE_VALUES.some((name) => intent[name] !== undefined && !READING_OPTIONS.includes(name)) ||
+  return SAVED_VALUES.some((name) => intent[name] !== undefined && !READING_OPTIONS.includes(name)) ||
     sources?.recognizeSidecars !== undefined || Object.keys(proxy).length + sidecars.length + hooks.length + backoffs.length > 0;
 }
 

@@ -1,5 +1,6 @@
 import { Finding, Severity } from '../findings/finding';
 import { Problem } from '../findings/problem';
+import { Remedy } from '../findings/remedy';
 import { suppressionKey, suppressionReason } from '../findings/suppression';
 import { FieldPath, formatField, Json } from '../kubernetes/json';
 import { displayNameOf, metadataOf } from '../kubernetes/metadata';
@@ -19,6 +20,7 @@ export interface Report<D extends Document = Document> {
   readonly finding: Finding;
   readonly document: D;
   readonly field: FieldPath;
+  readonly remedy?: Remedy;
 }
 
 /** The one way from a problem to a finding. It leaves out those that the object suppresses. */
@@ -28,7 +30,7 @@ export function toReports<D extends Document>(document: D, problems: readonly Pr
   const facts = target.kinds.of(object);
   const templatePaths = facts ? templatePathsOf(object, facts) : [];
   const { namespace } = metadataOf(object);
-  return problems.flatMap(({ ruleId, severity, message, fix, field }) => {
+  return problems.flatMap(({ ruleId, severity, message, fix, field, remedy }) => {
     const reason = suppressionReason(object, templatePaths, ruleId);
     if (reason) return [];
     const note = reason === undefined ? '' : ` The annotation ${suppressionKey(ruleId)} gives no reason, so it does not count.`;
@@ -42,6 +44,6 @@ export function toReports<D extends Document>(document: D, problems: readonly Pr
       message: message + note,
       fix,
     };
-    return [{ finding, document, field }];
+    return [{ finding, document, field, remedy }];
   });
 }

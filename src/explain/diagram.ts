@@ -1,29 +1,33 @@
 import { heading } from './explain';
-import { shutdownTimeline, startSequence } from './timeline';
+import { shutdownTimeline, Span, startSequence, StartStep } from './timeline';
 import { printable } from '../findings/printable';
 import { Plan } from '../plan/plan';
 
-/** The plan as a Mermaid Gantt chart. Start-up has an order but no known times, so it is a row of text at second 0. */
+/** The plan as a Mermaid Gantt chart. */
 export function diagramPlan(plan: Plan): string {
-  const { gracePeriod } = plan.shutdown.budget;
+  const mode = `${plan.mode.native ? 'native' : 'legacy'} mode, because ${plan.mode.reason}`;
+  return diagram(heading(plan), [mode], startSequence(plan), shutdownTimeline(plan), plan.shutdown.budget.gracePeriod);
+}
+
+/** Start-up has an order but no known times, so it is rows of text at second 0. */
+export function diagram(title: string, notes: readonly string[], start: readonly StartStep[], spans: readonly Span[], gracePeriod: number, marks: readonly [number, string][] = []): string {
   const lines = [
-    `title ${heading(plan)}`,
+    `title ${title}`,
     // Whole seconds, read and shown as a Unix time.
     'dateFormat X',
     'axisFormat %s s',
     'todayMarker off',
     'section start',
-    `${plan.mode.native ? 'native' : 'legacy'} mode, because ${plain(plan.mode.reason)} :milestone, 0, 0s`,
-    `order is ${startSequence(plan).map(({ container }) => container).join(' → ')} :milestone, 0, 0s`,
+    ...notes.map((note) => `${plain(note)} :milestone, 0, 0s`),
+    `order is ${start.map(({ container }) => container).join(' → ')} :milestone, 0, 0s`,
     'section stop',
   ];
-  const spans = shutdownTimeline(plan);
   spans.forEach(({ container, activity, from, to }, index) => {
-    const start = spans[index - 1]?.container === container ? `after s${index - 1}` : from;
+    const begin = spans[index - 1]?.container === container ? `after s${index - 1}` : from;
     // The brackets keep a container named like a keyword, such as `title`, from being read as one.
-    lines.push(`[${container}] ${activity} ${from}-${to} s :${activity === 'shuts down' ? '' : 'active, '}s${index}, ${start}, ${to - from}s`);
+    lines.push(`[${container}] ${activity} ${from}-${to} s :${activity === 'shuts down' ? '' : 'active, '}s${index}, ${begin}, ${to - from}s`);
   });
-  lines.push(`grace period ${gracePeriod} s, then SIGKILL :crit, 0, ${gracePeriod}s`);
+  lines.push(...marks.map(([second, text]) => `${plain(text)} :crit, milestone, ${second}, 0s`), `grace period ${gracePeriod} s, then SIGKILL :crit, 0, ${gracePeriod}s`);
   return ['gantt', ...lines.map((line) => `  ${printable(line)}`)].join('\n') + '\n';
 }
 

@@ -6,7 +6,7 @@ import { Plan } from '../plan/plan';
 /** The plan as text. */
 export function explainPlan(plan: Plan): string {
   const { budget } = plan.shutdown;
-  const sections: [string, string[]][] = [
+  return layOut([heading(plan), modeLine(plan)], [
     ['Options', plan.sources.map(({ option, value, call }) => `${option}${value === undefined ? '' : ` is ${value}`}, from ${call}`)],
     ['Skipped', (plan.skipped ?? []).map(({ option, reason }) => `${option}, because ${reason}.`)],
     ['Start', startSequence(plan).map(({ container, until }, index) => `${index + 1}. ${container} ${until ?? 'starts'}`)],
@@ -16,18 +16,26 @@ export function explainPlan(plan: Plan): string {
       [
         ...shutdownTimeline(plan)
           .sort((a, b) => a.from - b.from)
-          .map(({ container, activity, from, to, isMinimum }) => `${String(from).padStart(3)} s  ${container} ${activity}, until ${to} s at ${isMinimum ? 'least' : 'most'}`),
-        `${String(budget.gracePeriod).padStart(3)} s  whatever still runs is killed`,
+          .map(({ container, activity, from, to, isMinimum }) => atSecond(from, `${container} ${activity}, until ${to} s at ${isMinimum ? 'least' : 'most'}`)),
+        atSecond(budget.gracePeriod, 'whatever still runs is killed'),
       ],
     ],
     ['Limits', limits(plan)],
     ['Warnings', plan.problems.map(({ message, ruleId }) => `${message} [${ruleId}]`)],
-  ];
-  const body = sections.filter(([, lines]) => lines.length > 0).map(([title, lines]) => [title, ...lines.map((line) => `  ${printable(line)}`)].join('\n'));
-  return [[heading(plan), modeLine(plan)].map(printable).join('\n'), ...body].join('\n\n') + '\n';
+  ]);
 }
 
-export function heading({ workload, cluster }: Plan): string {
+/** A section with no lines is left out. */
+export function layOut(head: readonly string[], sections: readonly [title: string, lines: string[]][]): string {
+  const body = sections.filter(([, lines]) => lines.length > 0).map(([title, lines]) => [title, ...lines.map((line) => `  ${printable(line)}`)].join('\n'));
+  return [head.map(printable).join('\n'), ...body].join('\n\n') + '\n';
+}
+
+export function atSecond(second: number, text: string): string {
+  return `${String(second).padStart(3)} s  ${text}`;
+}
+
+export function heading({ workload, cluster }: { workload: Pick<Plan['workload'], 'kind' | 'name'>; cluster: Plan['cluster'] }): string {
   return `${workload.kind} ${workload.name} on Kubernetes ${cluster.kubernetes}, ${cluster.outsideMesh ? 'outside' : 'with'} ${cluster.mesh}`;
 }
 
@@ -48,20 +56,20 @@ function completion(plan: Plan): string[] {
   return [`${when}, ${lines.join('; ') || 'the pod is done'}.`];
 }
 
-function hasNativeSidecar({ proxy, mode, shutdown }: Plan): boolean {
-  return proxy?.mode === 'native' || (mode.native && shutdown.sidecars.length > 0);
+function hasNativeSidecar({ proxy, start }: Plan): boolean {
+  return proxy?.mode === 'native' || start.order.some(({ native }) => native);
 }
 
 function limits(plan: Plan): string[] {
-  const { workload, proxy, mode, start, shutdown: { budget, drain = 0 } } = plan;
+  const { workload, proxy, start, shutdown: { budget, drain = 0 } } = plan;
   const legacyProxy = proxy?.mode === 'legacy' ? proxy : undefined;
-  const hasLegacyGate = !mode.native && start.order.some(({ role, gated }) => role === 'sidecar' && gated);
+  const hasLegacyGate = start.order.some(({ role, native, gated }) => role === 'sidecar' && !native && gated);
   const lines: string[] = [];
-  if (legacyProxy && !legacyProxy.awaited) lines.push('The mesh has no hold, so the app may start before the proxy is ready.');
-  if (!workload.isJob && (legacyProxy?.held || hasLegacyGate)) lines.push('A legacy hold fails open: once it has timed out, the app starts anyway.');
+  if (legacyProxy && !legacyProxy.awaited) lines.push('This mesh cannot make the app wait, so the app may start before the proxy is ready.');
+  if (!workload.isJob && (legacyProxy?.held || hasLegacyGate)) lines.push('If the proxy or a sidecar is not ready in time, the app starts anyway.');
   if (workload.isJob && hasNativeSidecar(plan)) lines.push('If a native sidecar never starts, the Job ends only at its activeDeadline.');
   if (legacyProxy?.drainIsMinimum) {
-    lines.push('Past its least drain the proxy stops as soon as no connection is open. One idle connection keeps it until it is killed.');
+    lines.push('After its minimum drain, the proxy stops as soon as no connection is open. One idle connection keeps it until it is killed.');
   } else if (legacyProxy && drain < budget.delay + budget.shutdown) {
     lines.push('When the pod is deleted, the proxy may stop before the app has used all its time.');
   }

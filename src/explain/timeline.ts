@@ -42,20 +42,23 @@ export interface StartStep {
 }
 
 /** The containers in the order in which they start, without the library's own. */
-export function startSequence({ proxy, mode, start: { order, apiWait, jitter }, shutdown: { apps } }: Plan): StartStep[] {
-  const ready = (container: string, gated: boolean): StartStep => ({ container, until: gated ? 'is ready' : 'has been started; nothing waits for it' });
+export function startSequence({ proxy, start: { order, apiWait, jitter }, shutdown: { apps } }: Plan): StartStep[] {
   const steps = (native: boolean): StartStep[] => order
-    .filter(({ role }) => (role === 'init' || mode.native) === native)
-    .map(({ name, role, gated }) => role === 'init' ? { container: name, until: 'has finished' } : ready(name, gated));
+    .filter((step) => (step.role === 'init' || Boolean(step.native)) === native)
+    .map(({ name, role, gated }) => role === 'init' ? { container: name, until: 'has finished' } : readyStep(name, gated));
   const apiStep = apiWait ? [{ container: 'the API server', until: 'answers' }] : [];
   return [
-    ...proxy?.mode === 'native' ? [ready(proxy.name, true)] : [],
+    ...proxy?.mode === 'native' ? [readyStep(proxy.name, true)] : [],
     ...jitter ? [{ container: `a random delay of up to ${jitter} s`, until: 'has passed' }] : [],
     ...steps(true),
     ...apiWait === 'init container' ? apiStep : [],
-    ...proxy?.mode === 'legacy' ? [ready(proxy.name, proxy.awaited)] : [],
+    ...proxy?.mode === 'legacy' ? [readyStep(proxy.name, proxy.awaited)] : [],
     ...steps(false),
     ...apiWait === 'init container' ? [] : apiStep,
     ...apps.map(({ name }) => ({ container: name })),
   ];
+}
+
+export function readyStep(container: string, isAwaited: boolean): StartStep {
+  return { container, until: isAwaited ? 'is ready' : 'has been started; nothing waits for it' };
 }

@@ -1,3 +1,4 @@
+import { containerNameAt } from '../kubernetes/workload';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { Finding } from './finding';
 import { InputError } from '../kubernetes/input-error';
@@ -19,7 +20,7 @@ export interface BaselineEntry {
 }
 
 /** The part of a report that tells one finding from another. */
-interface Located {
+export interface Located {
   readonly finding: Finding;
   readonly document: { readonly object: Json };
   readonly field: FieldPath;
@@ -97,13 +98,6 @@ export function isEntryFor(entry: BaselineEntry, report: Located): boolean {
   return keyOf(entry) === keyOf(entryOf(report));
 }
 
-/** The name of the container that a field is in. */
-export function containerOf(object: Json, field: FieldPath): string | undefined {
-  const list = field.findIndex((key) => key === 'containers' || key === 'initContainers');
-  const name = list < 0 ? undefined : valueAt(object, [...field.slice(0, list + 2), 'name']);
-  return typeof name === 'string' ? name : undefined;
-}
-
 function isEntry(entry: unknown): boolean {
   if (!isJson(entry)) return false;
   const { ruleId, resource, namespace = '', container = '', count = 1, ...unknown } = entry;
@@ -112,7 +106,7 @@ function isEntry(entry: unknown): boolean {
 }
 
 function entryOf({ finding: { ruleId, resource, resourceNamespace: namespace }, document, field }: Located): BaselineEntry {
-  return { resource, namespace, ruleId, container: containerOf(document.object, field) };
+  return { resource, namespace, ruleId, container: containerNameAt(document.object, field) };
 }
 
 function keyOf({ ruleId, resource, namespace, container }: BaselineEntry): string {

@@ -8,6 +8,17 @@ export enum Severity {
   INFO = 'INFO',
 }
 
+/** Whether `check --fix` and `findingsOnly` fix a finding unasked. */
+export enum Fixable {
+  /** The fix only adds or raises fields in place, or moves a misplaced one, and the pod does all that it did before. */
+  SAFE = 'safe',
+  /**
+   * The fix moves a container, wraps a command or hook, adds a helper or a probe, or changes a strategy, a budget or a count of replicas.
+   * It takes `--unsafe-fixes` or `unsafeFixes`.
+   */
+  UNSAFE = 'unsafe',
+}
+
 /** A lifecycle fault in a workload. */
 export interface Finding {
   /** The rule that found it, as in `job-never-completes`. */
@@ -55,4 +66,11 @@ export interface Finding {
 
   /** What to do about it. */
   readonly fix: string;
+
+  /**
+   * Whether there is a fix that removes the finding and brings no other.
+   *
+   * @default - there is none
+   */
+  readonly fixable?: Fixable;
 }

@@ -1,3 +1,4 @@
+import { applyBaseline, BaselineEntry, Located } from './baseline';
 import { Finding, Severity } from './finding';
 
 /** The severity to give all of a rule's findings. */
@@ -18,6 +19,17 @@ export interface Levels {
   readonly rules?: Record<string, RuleLevel>;
   readonly failOn?: Severity | 'NEVER';
   readonly includeInfo?: boolean;
+}
+
+/** Picks, of one object's findings, those that levels and a baseline leave to be reported. */
+export type Reported = <R extends Located>(reports: readonly R[]) => R[];
+
+/** A finding that is switched off or in the baseline calls for no change. */
+export function reportedUnder(levels: Levels, baseline: readonly BaselineEntry[]): Reported {
+  return (reports) => {
+    const { fresh } = applyBaseline(reports, baseline);
+    return fresh.filter((report) => applyLevels([report], levels).length > 0);
+  };
 }
 
 const RANK = { [Severity.INFO]: 0, [Severity.WARNING]: 1, [Severity.ERROR]: 2, NEVER: Infinity };

@@ -49,6 +49,10 @@ const NOTICES = {
     description: 'A default, such as the delay, that is left out of a workload since it would bring a new finding.',
     fix: 'Correct what the message names, or set the option yourself.',
   },
+  'fix-dropped': {
+    description: 'A finding that `check --fix` or `findingsOnly` leaves, because its fix cannot be made in this workload or would bring a new finding.',
+    fix: 'Fix the finding by hand.',
+  },
   'saved-option-applies': {
     description: 'An option that an earlier run saved in the workload\'s record, and that still applies although this run does not have it.',
     fix: 'Set the option again, or render the workload anew from its source.',

@@ -1,4 +1,5 @@
 import { Severity } from './finding';
+import { Remedy } from './remedy';
 import { FieldPath } from '../kubernetes/json';
 
 /** What a rule or the planner has to say of one object. */
@@ -9,6 +10,9 @@ export interface Problem {
   readonly fix: string;
   /** From the object's root. The field may be one that is missing. */
   readonly field: FieldPath;
+  readonly remedy?: Remedy;
+  /** When the fault shows, if at a known time: as the pod starts, once a Job's apps have ended, or this many seconds after the pod's deletion. */
+  readonly strikes?: 'start' | 'completion' | number;
 }
 
 /** What `docs/checks.md` says of a rule. The texts are Markdown, except for `fix`, which findings carry too. */
@@ -21,4 +25,6 @@ export interface RuleInfo {
   /** What looks like the fault and is not reported. */
   readonly passes?: string;
   readonly fix: string;
+  /** What `check --fix` does about it, as in "Safe: raises the grace period." */
+  readonly autoFix?: string;
 }

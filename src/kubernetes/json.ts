@@ -23,6 +23,15 @@ export function withValueAt<T>(root: T, path: FieldPath, value: unknown): T {
   return copy as T;
 }
 
+/** A copy of `root` without the field or list item at `path`, and without any map or list that this leaves empty. */
+export function withoutValueAt<T>(root: T, path: FieldPath): T {
+  if (valueAt(root, path) === undefined) return root;
+  const [above, key] = [path.slice(0, -1), path.at(-1)];
+  const holder = valueAt(root, above) as object;
+  const rest = Array.isArray(holder) ? holder.filter((_, at) => at !== key) : Object.fromEntries(Object.entries(holder).filter(([name]) => name !== key));
+  return Object.keys(rest).length === 0 && above.length > 0 ? withoutValueAt(root, above) : withValueAt(root, above, rest);
+}
+
 /** As kubectl writes it: `spec.containers[0].name`, with `["a.b/c"]` for a key that is not a plain word. */
 export function formatField(path: FieldPath): string {
   return path.reduce((text: string, key) =>

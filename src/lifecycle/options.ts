@@ -136,6 +136,25 @@ export interface PodLifecycleApplyOptions extends PodLifecycleOptions {
   readonly overrideExisting?: boolean;
 
   /**
+   * For `applyDefaults()`: whether to change only what a finding calls for, in place of setting a policy.
+   *
+   * A workload with no finding comes out as it went in. Of the other options, `preStopDelay` then lengthens a delay that
+   * a finding asks for, and `entrypoints`, `startupTimeout` and `injectedByDefault` hold as usual. A construct of this
+   * library, and a workload that `apply()` covers, still get the policy.
+   *
+   * @default false
+   */
+  readonly findingsOnly?: boolean;
+
+  /**
+   * With `findingsOnly`: whether to make the unsafe fixes too. Those move a container, wrap a command or hook, add a
+   * helper or a probe, or change a strategy.
+   *
+   * @default false
+   */
+  readonly unsafeFixes?: boolean;
+
+  /**
    * Whether to give each Deployment the rollout strategy and the probes of `MeshAwareDeployment`.
    *
    * @default false

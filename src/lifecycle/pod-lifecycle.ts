@@ -7,8 +7,6 @@ import { PodLifecycleApplyOptions } from './options';
 import { PodLifecycleGroup } from './pod-lifecycle-group';
 import { readCall } from './read-call';
 import { Sidecar } from './sidecar';
-import { diagramPlan } from '../explain/diagram';
-import { explainPlan } from '../explain/explain';
 import { snapshot } from '../kubernetes/snapshot';
 import { requiredTarget } from '../synth/attached-target';
 import { Call } from '../synth/call';
@@ -133,12 +131,12 @@ export class PodLifecycle {
 
   /** The mode and why it was chosen, the start order, the shutdown second by second, and the call that each value came from. */
   public explain(): string {
-    return this.workload.plans().map(explainPlan).join('\n');
+    return this.workload.describe('text');
   }
 
   /** The same as `explain()`, as a Mermaid Gantt chart. */
   public diagram(): string {
-    return this.workload.plans().map(diagramPlan).join('\n');
+    return this.workload.describe('diagram');
   }
 
   /** @internal */

@@ -98,6 +98,8 @@ export interface ProxyTools {
 /** What a mesh that puts a proxy in the pod must tell us about it. Each `howTo` is advice, as the rest of a sentence. */
 export interface SidecarProxy {
   readonly containerName: string;
+  /** The annotation that the injector puts on a pod that it has injected. */
+  readonly injectedMark?: string;
   /** The init containers that the injector adds. */
   readonly setupContainers?: readonly string[];
   /** The ports that it listens on in every pod, besides those of its ready and quit endpoints. */

@@ -69,6 +69,7 @@ export function kuma(options: KumaOptions): MeshAdapter {
     ],
     proxy: {
       containerName: 'kuma-sidecar',
+      injectedMark: 'kuma.io/sidecar-injected',
       setupContainers: ['kuma-init', 'kuma-validation'],
       ports: [15001, 15006],
       setupRunsAsRoot: true,

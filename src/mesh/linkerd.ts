@@ -61,6 +61,7 @@ export function linkerd(options: LinkerdOptions): MeshAdapter {
     findFaults: (pod) => [...wrongField(pod, 'annotations', isPodSetting), ...portFaults(pod, ADMIN_PORT), ...unreadPins(pod, name, edge)],
     proxy: {
       containerName: 'linkerd-proxy',
+      injectedMark: 'linkerd.io/proxy-version',
       setupContainers: ['linkerd-init', 'linkerd-network-validator'],
       ports: [4140, 4143, 4190],
       uid: 2102,

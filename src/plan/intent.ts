@@ -1,3 +1,4 @@
+import { Reported } from '../findings/levels';
 import { SingleValues } from './options';
 import { Step } from '../helpers/hook-steps';
 import { Container, HookPhase, Volume } from '../kubernetes/pod-types';
@@ -92,6 +93,10 @@ export interface Intent extends SingleValues {
   readonly budgetsByKind?: boolean;
   /** Whether only defaults cover the workload. One that cannot be fixed then comes out unchanged, with a warning. */
   readonly bestEffort?: boolean;
+  /** With `findingsOnly`: picks the findings that are reported, where levels or a baseline have a say. */
+  readonly reported?: Reported;
+  /** With `findingsOnly`: whether something that we cannot see may go by each container's place. */
+  readonly keepsPlaces?: boolean;
   /** By option, as in `preStopDelay` or `proxy.drainDuration`. A value with no entry was asked for outright. */
   readonly sources?: Record<string, OptionSource>;
   readonly construct?: ConstructDefaults;
@@ -103,5 +108,8 @@ export interface Intent extends SingleValues {
   readonly entrypoints?: Record<string, string[]>;
 }
 
+/** An intent that asks for nothing. */
+export const NO_OPTIONS: Intent = { proxy: {}, sidecars: [], hooks: [], backoffs: [] };
+
 /** The parts of an `Intent` that are no options. */
-export type RunSettings = 'without' | 'budgetsByKind' | 'bestEffort' | 'sources' | 'construct';
+export type RunSettings = 'without' | 'budgetsByKind' | 'bestEffort' | 'reported' | 'keepsPlaces' | 'sources' | 'construct';

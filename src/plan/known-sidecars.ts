@@ -1,6 +1,6 @@
+import { startAllowance, startupProbeLike } from '../view/probes';
 import { Layout, Planning, PodSidecar } from './context';
 import { movePort, portAllocator } from './ports';
-import { startAllowance, startupProbeLike } from './probes';
 import { stepsOf } from '../helpers/hook-steps';
 import { HOOK_PHASES, PodTemplate } from '../kubernetes/pod-types';
 import { QuitCall } from '../mesh/adapter';

@@ -18,6 +18,8 @@ export const OPTIONS = {
   injectedByDefault: { type: 'flag', description: 'As for the target, whose value wins.' },
   recognizeSidecars: { type: 'flag', description: 'Treat known sidecars as declared. True unless set.' },
   overrideExisting: { type: 'flag', description: 'Replace a grace period or drain that the manifest has.' },
+  findingsOnly: { type: 'flag', description: 'Change only what a reported finding calls for, as check --fix does.' },
+  unsafeFixes: { type: 'flag', description: 'With findingsOnly: make the unsafe fixes too.' },
   safeRollout: { type: 'flag', description: 'Give Deployments the strategy and probes of MeshAwareDeployment.' },
   waitForApiServer: { type: 'flag', description: 'Hold the app until the API server answers.' },
   startupTimeout: { type: 'time', least: 1, description: 'How long the app waits for the proxy and its sidecars.' },
@@ -42,6 +44,11 @@ export type SingleValues = { readonly [Name in NamesOf<'flag'>]?: boolean } & { 
 export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
 export const SINGLE_VALUES = OPTION_NAMES.filter((name): name is keyof SingleValues => ['flag', 'time'].includes(OPTIONS[name].type));
+
+/** These choose between a policy and fixing findings. They say nothing of a pod, so no record keeps them. */
+export const MODE_OPTIONS = ['findingsOnly', 'unsafeFixes'] as const;
+
+export const SAVED_VALUES = SINGLE_VALUES.filter((name) => !MODE_OPTIONS.some((mode) => mode === name));
 
 /** A map with an entry for each of these options. */
 export function mapOptions<Name extends OptionName, T>(names: readonly Name[], make: (option: Option & { type: OptionType }, name: Name) => T): Record<Name, T> {

@@ -1,3 +1,4 @@
+import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 import { checkHookTargets } from './added-hooks';
 import { arrangeContainers } from './arrange';
 import { addBackoff } from './backoff';
@@ -20,7 +21,7 @@ import { settleSettings } from './proxy-settings';
 import { makeRolloutSafe } from './safe-rollout';
 import { planShutdown } from './shutdown';
 import { describeSources } from './sources';
-import { DEFAULT_STARTUP_TIMEOUT, planStart } from './start';
+import { planStart } from './start';
 import { checkSelector, checkTarget, checkWorkload } from './validate';
 import { attempt } from '../kubernetes/attempt';
 import { CannotFix, InputError } from '../kubernetes/input-error';

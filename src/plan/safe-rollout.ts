@@ -1,10 +1,10 @@
+import { startAllowance, startupProbeLike } from '../view/probes';
+import { portToProbe } from '../view/serving';
 import { isDeepStrictEqual } from 'node:util';
 import { isDefault, PlanContext } from './context';
-import { startAllowance, startupProbeLike } from './probes';
 import { notice } from '../findings/notices';
 import { firstTcpPort } from '../kubernetes/containers';
 import { Container } from '../kubernetes/pod-types';
-import { loopbackPortsOf } from '../programs/loopback';
 import { DEFAULT_LIMIT, isZero, rollingUpdateOf, spreadsBy, strategyOf, surgeObstacle } from '../view/rollout';
 
 /** The strategy and the probes with which a new pod takes requests before an old one goes. */
@@ -32,13 +32,6 @@ function addProbes(container: Container, servicePorts: readonly (number | string
 
   if (hasDerivedProbe) allowSlowStart(container, first, startupTimeout);
   else if (container.livenessProbe) container.startupProbe ??= startupProbeLike(container.livenessProbe, startAllowance(container, startupTimeout));
-}
-
-/** Where a Service is known, only a port that it sends to is sure to be opened. */
-function portToProbe(container: Container, servicePorts: readonly (number | string)[]): number | undefined {
-  const closed = loopbackPortsOf(container);
-  return container.ports?.find(({ containerPort, name = '', protocol = 'TCP' }) => protocol === 'TCP' && !closed.includes(containerPort) &&
-    (servicePorts.length === 0 || servicePorts.includes(containerPort) || servicePorts.includes(name)))?.containerPort;
 }
 
 function surgeOnly({ view, intent, objectChanges, problems }: PlanContext): void {

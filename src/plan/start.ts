@@ -1,16 +1,14 @@
+import { startAllowance, startupProbeLike } from '../view/probes';
 import { collectSteps } from './added-hooks';
 import { PlanContext, PodSidecar } from './context';
 import { gateFor, markReady } from './gates';
 import { StepsByContainer } from './hook-handlers';
 import { StartPlan } from './plan';
-import { startAllowance, startupProbeLike } from './probes';
 import { Step } from '../helpers/hook-steps';
 import { firstTcpPort } from '../kubernetes/containers';
 import { runsOnWindows } from '../kubernetes/placement';
 import { Container, Probe } from '../kubernetes/pod-types';
 import { loopbackPortsOf } from '../programs/loopback';
-
-export const DEFAULT_STARTUP_TIMEOUT = 120;
 
 /** Decides what holds each container back, and gives native sidecars their startup probes. */
 export function planStart(context: PlanContext): { start: StartPlan; postStart: StepsByContainer } {

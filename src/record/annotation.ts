@@ -7,7 +7,7 @@ import { HOOK_PHASES, HttpGetAction } from '../kubernetes/pod-types';
 import { fields, flag, invalid, listOf, mapOf, oneOf, Reader, Shape, text, wholeNumber } from '../kubernetes/reader';
 import { ProxyResources, ProxySettings } from '../mesh/adapter';
 import { AddedBackoff, AddedHook, Backoff, DeclaredSidecar, Intent, RunSettings } from '../plan/intent';
-import { mapOptions, SINGLE_VALUES, SingleValues } from '../plan/options';
+import { mapOptions, SAVED_VALUES, SingleValues } from '../plan/options';
 import { parseJson, SIDECAR_TRAITS, SidecarTraits } from '../view/sidecars-annotation';
 
 /** On the workload and not its pod template, so that it rolls no pods. */
@@ -67,7 +67,7 @@ const written: Reader<Written> = (value, path) => {
 const readFields = fields<RunRecord & { format: number }>({
   format: count,
   options: fields<RecordedOptions>({
-    ...mapOptions(SINGLE_VALUES, ({ type }) => type === 'flag' ? flag : count) as Shape<SingleValues>,
+    ...mapOptions(SAVED_VALUES, ({ type }) => type === 'flag' ? flag : count) as Shape<SingleValues>,
     entrypoints: mapOf(listOf(text)),
     proxy: fields<ProxySettings>({
       drainDuration: count,

@@ -6,7 +6,7 @@ import { Workload } from '../kubernetes/workload';
 import { isDefault } from '../plan/context';
 import { entrypointKey } from '../plan/entrypoints';
 import { Intent, OptionSource } from '../plan/intent';
-import { SINGLE_VALUES } from '../plan/options';
+import { SAVED_VALUES } from '../plan/options';
 
 // A run saves its options in the record. Saved options apply unless the new run overrides them.
 
@@ -39,7 +39,7 @@ export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workload
     .filter(({ containers }) => !intent.backoffs.some((given) => isSame(given.containers, containers)))
     .map((old) => ({ ...old, isEarlier: true }));
 
-  const values = Object.fromEntries(SINGLE_VALUES.map((option) => [option, options[option]]));
+  const values = Object.fromEntries(SAVED_VALUES.map((option) => [option, options[option]]));
   return {
     ...under('', values, intent),
     // The pod came to this run inside the mesh, and is outside it only because the earlier run's work was taken out.
@@ -83,7 +83,7 @@ export function recordOptions(intent: Intent, workloads: readonly Workload[], in
     }));
 
   const all: RecordedOptions = {
-    ...Object.fromEntries(SINGLE_VALUES.map((option) => [option, intent[option]])),
+    ...Object.fromEntries(SAVED_VALUES.map((option) => [option, intent[option]])),
     // With applyDefaults() it comes unasked, and a later apply() is free to put the pod into the mesh.
     ...intent.bestEffort && { keepMeshMembership: undefined },
     proxy: intent.proxy,

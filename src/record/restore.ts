@@ -1,3 +1,4 @@
+import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 import { readRecord, RunRecord, withRecord } from './annotation';
 import { inLists, orderOf, withPodsByName } from './by-name';
 import { hasScaffolding, optionsShownBy, withoutScaffolding, withoutSidecarSleeps } from './scaffolding';
@@ -9,7 +10,6 @@ import { PodTemplate } from '../kubernetes/pod-types';
 import { readWorkloads, withTemplate, Workload } from '../kubernetes/workload';
 import { DeclaredSidecar } from '../plan/intent';
 import { checkUniqueNames } from '../plan/layout';
-import { DEFAULT_STARTUP_TIMEOUT } from '../plan/start';
 import { KUBERNETES_GRACE_PERIOD } from '../view/pod-view';
 
 /** What an earlier run was told. */

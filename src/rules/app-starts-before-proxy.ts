@@ -10,7 +10,9 @@ export const appStartsBeforeProxy: Rule = {
   description: 'A legacy proxy with no hold. The app\'s first connections are refused.',
   severity: 'Warning, since the app may retry. Info for a server behind a Service that seems to call nothing as it starts.',
   passes: 'Apps whose commands all wait for the proxy, an install that holds every pod, and a mesh that has no hold.',
-  fix: 'Use PodLifecycle.apply(), or turn on the mesh\'s hold.',
+  fix: 'Turn on the mesh\'s setting that holds the app until the proxy is ready.',
+  autoFix: 'Safe: turns on the mesh\'s hold. Unsafe where the pod has turned it off.',
+  strikes: 'start',
   check: (view) => [...appsAheadOfMeshProxy(view), ...appsAheadOfInjectedProxy(view)],
 };
 
@@ -26,6 +28,7 @@ function appsAheadOfMeshProxy(view: PodView): Fault[] {
   return [(caller ? warning : info)(
     proxy.holds === false ? podField(view, 'metadata', 'annotations', hold.annotation) : field,
     `Nothing holds container "${name}" until ${proxy.name} is ready, so its first connections may be refused.`,
-    `Use PodLifecycle.apply(), or ${hold.howToTurnOn}.`,
+    `To make the app wait, ${hold.howToTurnOn}.`,
+    { safe: proxy.holds !== false, need: { kind: 'hold' } },
   )];
 }

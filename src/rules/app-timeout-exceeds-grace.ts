@@ -1,4 +1,5 @@
-import { Rule, warning } from './rule';
+import { needs, TIME_TO_EXIT } from '../findings/remedy';
+import { Rule, strikingAt, warning } from './rule';
 import { statedShutdownOf } from '../programs/servers';
 import { podField } from '../view/pod-view';
 
@@ -8,6 +9,7 @@ export const appTimeoutExceedsGrace: Rule = {
   severity: 'Warning, since the work may end sooner.',
   passes: 'A time that stands only in a configuration file, or that is the server\'s default.',
   fix: 'Raise terminationGracePeriodSeconds to the delay plus that time, or shorten the time.',
+  autoFix: 'Safe: raises the grace period.',
   reportedByApply: true,
   check: (view) => [...view.apps, ...view.sidecars].flatMap(({ name, container, preStop }) => {
     const stated = statedShutdownOf(container);
@@ -15,10 +17,11 @@ export const appTimeoutExceedsGrace: Rule = {
     const needed = preStop.delay + (stated?.seconds ?? 0);
     if (!stated || needed <= view.gracePeriod) return [];
     const after = preStop.delay > 0 ? ` after a delay of ${preStop.delay} s` : '';
-    return [warning(
+    return [strikingAt(view.gracePeriod, warning(
       podField(view, 'spec', 'terminationGracePeriodSeconds'),
       `Container "${name}" may take ${stated.seconds} s to stop (${stated.setting})${after}, and the grace period is ${view.gracePeriod} s.`,
       `Raise terminationGracePeriodSeconds to more than ${needed}, or shorten ${stated.setting}.`,
-    )];
+      needs({ kind: 'grace period', seconds: needed + TIME_TO_EXIT }),
+    ))];
   }),
 };

@@ -45,7 +45,7 @@ function containersWithout(view: PodView, resource: string): { name: string; fie
   }
   return [...own, ...injected.flatMap(({ name, annotation }) => {
     if (annotation === undefined) return [];
-    const fix = `Set ${name === proxy?.name ? 'proxy.resources, or ' : ''}the pod's annotation ${annotation}.`;
+    const fix = `Set the pod's annotation ${annotation}.`;
     return [{ name, field: podField(view, 'metadata', 'annotations', annotation), fix }];
   })];
 }

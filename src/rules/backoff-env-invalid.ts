@@ -1,3 +1,5 @@
+import { isGoDuration, readGoDuration } from '../mesh/go-duration';
+import { safeEdits, unsafeEdits } from '../findings/remedy';
 import { error, Fault, Rule, warning } from './rule';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { EnvVar } from '../kubernetes/pod-types';
@@ -9,7 +11,8 @@ export const backoffEnvInvalid: Rule = {
   description: `One of \`${BACKOFF_BASE}\` and \`${BACKOFF_DURATION}\` without the other, or a value that client-go ignores. The backoff is then off, and nothing is logged.`,
   severity: 'Error for a value that is not an integer. Warning for a base under 1, and for a missing variable, which the image may set.',
   passes: 'Values from `valueFrom` or `$(VAR)`, and a missing variable in a container with `envFrom`.',
-  fix: 'Set both to a whole number of seconds with no unit, as in "1" and "120", or remove both and use the backoff option.',
+  fix: 'Set both variables to a whole number of seconds with no unit, as in "1" and "120".',
+  autoFix: 'Safe: adds the missing variable. Unsafe: turns a value such as `2m` into seconds.',
   check: ({ containers }) => containers.flatMap(faultsOf),
 };
 
@@ -24,11 +27,16 @@ function faultsOf({ container, field }: ContainerView): Fault[] {
   const faults = given.flatMap((variable) => {
     const { name, value } = variable;
     if (!value || value.includes('$(')) return [];
-    if (!/^[-+]?\d+$/.test(value)) return [error(at(variable), `${sets(variable)} to ${JSON.stringify(value)}, which client-go cannot read, so its backoff is off.`)];
+    if (!/^[-+]?\d+$/.test(value)) {
+      const remedy = isGoDuration(value) ? unsafeEdits({ field: [...at(variable), 'value'], value: String(Math.ceil(readGoDuration(value, name)!)) }) : undefined;
+      return [error(at(variable), `${sets(variable)} to ${JSON.stringify(value)}, which client-go cannot read, so its backoff is off.`, undefined, remedy)];
+    }
     return name === BACKOFF_BASE && Number(value) < 1 ? [warning(at(variable), `${sets(variable)} to "${value}", so client-go never waits.`)] : [];
   });
   if (given.length === 1 && !valueAt(container, ['envFrom', '0'])) {
-    faults.push(warning(at(given[0]), `${sets(given[0])} without ${given[0].name === BACKOFF_BASE ? BACKOFF_DURATION : BACKOFF_BASE}, so client-go's backoff is off.`));
+    const missing = given[0].name === BACKOFF_BASE ? { name: BACKOFF_DURATION, value: '120' } : { name: BACKOFF_BASE, value: '1' };
+    const remedy = safeEdits({ field: [...field, 'env', container.env!.length], value: missing });
+    faults.push(warning(at(given[0]), `${sets(given[0])} without ${missing.name}, so client-go's backoff is off.`, undefined, remedy));
   }
   return faults;
 }

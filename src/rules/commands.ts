@@ -1,3 +1,4 @@
+import { Remedy, unsafeEdits } from '../findings/remedy';
 import { FieldPath } from '../kubernetes/json';
 import { CommandLine, UNKNOWN } from '../shell';
 import { ContainerView } from '../view/container-view';
@@ -25,4 +26,23 @@ export function commandField({ field, container }: ContainerView): FieldPath {
 export function waitsForProxy(text: string, { ready, facts: { tools } }: ProxyView): boolean {
   const pollsPort = new RegExp(`\\b(?:localhost|127\\.0\\.0\\.1)[: ]${ready.port}(?![\\d/])`).test(text);
   return pollsPort || namesEndpoint(text, ready) || (tools?.waits?.test(text) ?? false);
+}
+
+/**
+ * Rewrites the last command of the container's script. This goes by the text alone, and the engine's second check shows whether it was right.
+ *
+ * @param edit gets what stands between that command and the one before, and returns undefined to give up.
+ */
+export function editLastCommand(owner: ContainerView, edit: (command: string, separator: string) => string | undefined): Remedy | undefined {
+  if (owner.wrapper) return undefined;
+  const { command = [], args = [] } = owner.container;
+  const words = [...command, ...args];
+  const at = words.findIndex((word) => /^-\w*c\w*$/.test(word)) + 1;
+  const script = at > 0 ? words[at]?.trimEnd().replace(/;$/, '') : undefined;
+  if (!script) return undefined;
+  const separator = [...script.matchAll(/(?:;|&&|(?<!\\)\n)\s*/g)].at(-1);
+  const start = separator ? separator.index + separator[0].length : 0;
+  const edited = edit(script.slice(start), separator?.[0] ?? '; ');
+  const field = at < command.length ? [...owner.field, 'command', at] : [...owner.field, 'args', at - command.length];
+  return edited === undefined ? undefined : unsafeEdits({ field, value: script.slice(0, start) + edited + words[at].slice(script.length) });
 }

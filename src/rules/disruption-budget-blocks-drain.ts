@@ -1,3 +1,4 @@
+import { unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
 import { DisruptionBudget } from '../manifest-index/neighbours';
 import { podCount } from '../manifest-index/values';
@@ -12,6 +13,7 @@ export const disruptionBudgetBlocksDrain: Rule = {
   severity: 'Warning, since some pods are meant to be moved only by hand. It is reported, and suppressed, on the workload.',
   passes: 'Jobs, which end; DaemonSets, which a drain leaves alone; and a workload that is scaled to zero.',
   fix: 'Set maxUnavailable to 1 in the budget, or run more replicas than its minAvailable.',
+  autoFix: 'Unsafe: sets `maxUnavailable: 1` in the budget, in place of `minAvailable`. Only the command line changes a budget.',
   check(view) {
     const { index, object, facts } = view;
     const budgets = index.budgetsFor(view.namespace, view.pod.metadata.labels);
@@ -27,7 +29,12 @@ export const disruptionBudgetBlocksDrain: Rule = {
     const cause = whyNoEviction(budgets[0], index.podsUnder(budgets[0]), index.autoscalersFor(object).length > 0);
     if (cause === undefined) return [];
     const field = facts.serves && budgets[0].minAvailable !== undefined ? ['spec', 'replicas'] : labels;
-    return [warning(field, `PodDisruptionBudget ${names[0]} ${cause}. ${NO_DRAIN}`)];
+    const of = { kind: 'PodDisruptionBudget', name: budgets[0].name };
+    // maxUnavailable is counted from the replicas of the pods' controller, so it does not work for a bare Pod.
+    const remedy = facts.serves === true
+      ? unsafeEdits({ of, field: ['spec', 'minAvailable'], value: undefined }, { of, field: ['spec', 'maxUnavailable'], value: 1 })
+      : undefined;
+    return [warning(field, `PodDisruptionBudget ${names[0]} ${cause}. ${NO_DRAIN}`, undefined, remedy)];
   },
 };
 

@@ -1,3 +1,4 @@
+import { needs } from '../findings/remedy';
 import { errorIf, Fault, Rule, warning } from './rule';
 import { canEnableFeature, Feature, firstVersionWith, hasFeature } from '../kubernetes/features';
 import { FieldPath, valueAt } from '../kubernetes/json';
@@ -6,6 +7,9 @@ import { hooksOf, podField, PodView } from '../view/pod-view';
 
 type Use = [feature: Feature, field: FieldPath, what: string];
 
+const REWRITE = needs({ kind: 'form for target' });
+const REWRITTEN: readonly Feature[] = ['nativeSidecars', 'sleepHook', 'zeroSleepHook'];
+
 export const featureNotOnTarget: Rule = {
   id: 'feature-not-on-target',
   description: 'A field that the target\'s Kubernetes rejects or drops: a native sidecar or proxy, a `sleep` hook, `stopSignal`, container restart rules, ' +
@@ -13,7 +17,8 @@ export const featureNotOnTarget: Rule = {
   severity: 'Error when the version does not have the feature. Warning when it is behind a gate that is off by default, ' +
     'for a native sidecar on a target whose `sidecarMode` is `LEGACY`, and for a `sleep` hook on one with `avoidSleepHook`.',
   passes: 'Native sidecars behind their gate, when the target says that it is on.',
-  fix: 'Remove it, or raise kubernetesVersion if the cluster is newer. PodLifecycle.apply() rewrites native sidecars and sleep hooks for the target.',
+  fix: 'Remove the field, or raise the target\'s Kubernetes version if the cluster is newer.',
+  autoFix: 'Unsafe: rewrites a native sidecar or a `sleep` hook in the form that the target takes.',
   check(view) {
     const { target: { version, sidecarMode }, proxy, sidecars } = view;
     const sidecarGateIsOn = sidecarMode === 'NATIVE' || (proxy?.native && !proxy.facts.pinnable);
@@ -22,14 +27,16 @@ export const featureNotOnTarget: Rule = {
       if (hasFeature(version, feature) || (gated && feature === 'nativeSidecars' && sidecarGateIsOn)) return [];
       const since = firstVersionWith(feature);
       const lack = gated ? 'has only behind a feature gate' : 'does not have';
-      return [errorIf(!gated, field, `${what}, which Kubernetes ${version.name} ${lack}.${since ? ` It is on from ${since}.` : ''}`)];
+      const message = `${what}, which Kubernetes ${version.name} ${lack}.${since ? ` It is on from ${since}.` : ''}`;
+      return [errorIf(!gated, field, message, undefined, REWRITTEN.includes(feature) ? REWRITE : undefined)];
     });
     if (view.target.avoidSleepHook && hasFeature(version, 'sleepHook')) faults.push(...unwantedSleeps(view));
     const unwanted = sidecarMode === 'LEGACY' && hasFeature(version, 'nativeSidecars') ? sidecars.filter(({ native }) => native) : [];
     return faults.concat(unwanted.map(({ name, field }) => warning(
       [...field, 'restartPolicy'],
       `Init container "${name}" is a native sidecar, but the target's sidecarMode is LEGACY. If the cluster drops restartPolicy, the pod hangs in Init.`,
-      'Use PodLifecycle.apply(), which makes it an ordinary container, or remove sidecarMode.',
+      'Move it to containers, or remove sidecarMode from the target.',
+      REWRITE,
     )));
   },
 };
@@ -38,7 +45,8 @@ function unwantedSleeps(view: PodView): Fault[] {
   return hooksOf(view).filter(({ handler }) => handler.sleep).map(({ owner, phase, field }) => warning(
     [...field, 'sleep'],
     `The ${phase} hook of container "${owner.name}" is a sleep action, but the target sets avoidSleepHook. A tool that does not know the field rejects or drops it.`,
-    'Use PodLifecycle.apply(), which writes an exec hook, or remove avoidSleepHook.',
+    'Use an exec hook, or remove avoidSleepHook from the target.',
+    REWRITE,
   ));
 }
 

@@ -1,5 +1,6 @@
+import { move, Remedy, safeEdits, unsafeEdits } from '../findings/remedy';
 import { Fault, Rule, warning } from './rule';
-import { FieldPath, formatField, isJson, valueAt } from '../kubernetes/json';
+import { FieldPath, formatField, isJson, isSame, valueAt } from '../kubernetes/json';
 import { HOOK_PHASES, PROBE_FIELDS } from '../kubernetes/pod-types';
 import { ContainerView } from '../view/container-view';
 import { podField, PodView } from '../view/pod-view';
@@ -13,6 +14,9 @@ const JOB_FIELDS = ['backoffLimit', 'ttlSecondsAfterFinished', 'podFailurePolicy
 
 const NOT_ON_CONTAINER = [...POD_FIELDS, 'activeDeadlineSeconds'];
 
+/** Once one of these takes effect, the pod still does all that it did before. */
+const HARMLESS = ['preStop', 'volumes', 'tolerations', 'imagePullSecrets', 'backoffLimit'];
+
 export const fieldMisplaced: Rule = {
   id: 'field-misplaced',
   description: 'A field at the wrong level, such as a pod\'s `terminationGracePeriodSeconds` on a container, which is dropped or refused. ' +
@@ -20,19 +24,32 @@ export const fieldMisplaced: Rule = {
   severity: 'Warning, since Helm and older clients drop an unknown field and apply the rest.',
   passes: 'An empty value, and a container that has `restartPolicyRules`.',
   fix: 'Move the field to where the message says that it belongs.',
+  autoFix: 'Moves the field, unless its right place has another value. That is safe for a `preStop` hook, a longer grace period, volumes, tolerations, pull secrets and `backoffLimit`.',
   check: (view) => [...outsideContainers(view), ...view.containers.flatMap((owner) => [...onContainer(owner, view), ...wouldBeSidecar(owner, view)])],
 };
 
 /** A fault for each of these fields that the holder has. */
-function strays({ object }: PodView, holder: FieldPath, names: readonly string[], owner: string, home: FieldPath): Fault[] {
-  const fields = valueAt(object, holder);
+function strays(view: PodView, holder: FieldPath, names: readonly string[], owner: string, home: FieldPath): Fault[] {
+  const fields = valueAt(view.object, holder);
   if (!isJson(fields)) return [];
   const isEmpty = (value: unknown): boolean => value === undefined || value === null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
   return names.filter((name) => !isEmpty(fields[name])).map((name) => warning(
     [...holder, name],
     `${formatField([...holder, name])} has no effect there: it is a field of ${owner}.`,
     `Move it to ${formatField([...home, name])}.`,
+    moveField(view, [...holder, name], [...home, name]),
   ));
+}
+
+function moveField({ object, apps, gracePeriod }: PodView, from: FieldPath, to: FieldPath): Remedy | undefined {
+  const [value, present] = [from, to].map((field) => valueAt(object, field) ?? undefined);
+  if (isSame(value, present)) return safeEdits({ field: from, value: undefined });
+  const name = String(to.at(-1));
+  // With several apps, only the author knows which container was meant.
+  if (present !== undefined || (CONTAINER_FIELDS.includes(name) && apps.length !== 1)) return undefined;
+  const safe = name === 'terminationGracePeriodSeconds' ? Number(value) >= gracePeriod
+    : (name === 'lifecycle' ? Object.keys(value as object) : [name]).every((key) => HARMLESS.includes(key));
+  return { safe, edits: move(value, from, to) };
 }
 
 function onContainer({ field }: ContainerView, view: PodView): Fault[] {
@@ -73,5 +90,6 @@ function wouldBeSidecar({ name, role, native, field, container }: ContainerView,
     `Container "${name}" has restartPolicy: Always under containers, which does not make it a sidecar: ` +
     (isJob ? 'it is restarted for ever, and the pod never ends.' : 'it starts and stops together with the app.'),
     hasApp ? 'Move it to initContainers.' : 'Remove its restartPolicy.',
+    { ...unsafeEdits({ field: [...field, 'restartPolicy'], value: undefined }), ...hasApp && { need: { kind: 'sidecar', name } } },
   )];
 }

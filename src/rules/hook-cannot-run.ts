@@ -16,7 +16,7 @@ export const hookCannotRun: Rule = {
     'with shell syntax and no shell; or with a shell or `sleep` in an image that is known to have none, such as a distroless one.',
   severity: 'Warning.',
   passes: '`$VAR` and `$(command)` in a shell script, and a program in a mounted volume.',
-  fix: 'Write the hook so that the image can run it, or use the sleep action or Hook.sleep(), which need nothing of the image.',
+  fix: 'Write the hook so that the image can run it. The sleep action needs nothing of the image.',
   reportedByApply: true,
   check: (view) => hooksOf(view).filter(({ owner }) => owner.role !== 'helper').flatMap(({ owner: { name, container, steps }, phase, field }) => {
     const [found] = steps[phase].flatMap((step) => step.kind === 'exec' ? obstaclesTo(step.command, container) : []);

@@ -1,3 +1,4 @@
+import { needs } from '../findings/remedy';
 import { Fault, info, Rule, warning } from './rule';
 import { Container } from '../kubernetes/pod-types';
 import { traceContainer } from '../programs/container-commands';
@@ -22,6 +23,8 @@ export const initContainerWithoutMesh: Rule = {
   passes: 'The library\'s and the mesh\'s own init containers, one that only runs `cp`, `chown` and the like, one with the proxy\'s UID, ' +
     'Vault\'s with `agent-init-first`, and a pod that excludes outbound ports or addresses.',
   fix: 'If it needs the network, use native sidecars, move its work into the app, or exclude its destinations from the mesh.',
+  autoFix: 'Unsafe: makes the proxy a native sidecar, where the target has them.',
+  strikes: 'start',
   reportedByApply: true,
   check(view) {
     const { legacyProxy: proxy, inits, pod, namespace } = view;
@@ -36,7 +39,7 @@ export const initContainerWithoutMesh: Rule = {
       .flatMap(({ name, field, container }): Fault[] => {
         const need = needsNetwork(container);
         const message = `Init container "${name}" runs before ${proxy.name}: outside the mesh, or with no network at all under the mesh's CNI plugin.`;
-        return need === 'no' ? [] : [(need === 'likely' ? warning : info)(field, message, fix)];
+        return need === 'no' ? [] : [(need === 'likely' ? warning : info)(field, message, fix, needs({ kind: 'native proxy' }))];
       });
     const injected = injectedInitContainersOf(pod, namespace).filter(({ first, runAsUser }) => !first && isCaptured(runAsUser)).map((init) => warning(
       podField(view, 'metadata', 'annotations'),

@@ -1,3 +1,4 @@
+import { needs, Remedy } from '../findings/remedy';
 import { commandField, nameOf } from './commands';
 import { QuitScript, readQuitScript } from './quit-script';
 import { errorIf, Fault, Rule, warning } from './rule';
@@ -11,6 +12,8 @@ import { isMoved, mentionsQuit, QuitTarget, quitTargetsOf } from '../view/quit-t
 /** With this variable on a sidecar, OpenKruise stops it. */
 const KRUISE_TERMINATOR = 'KRUISE_TERMINATE_SIDECAR_WHEN_JOB_EXIT';
 
+const MAKE_NATIVE = 'move the sidecar to initContainers with restartPolicy: Always (Kubernetes 1.29 and later)';
+
 export const jobNeverCompletes: Rule = {
   id: 'job-never-completes',
   description: 'A Job with a legacy proxy or a known sidecar that nothing stops, or whose script can end without reaching its quit: ' +
@@ -18,7 +21,9 @@ export const jobNeverCompletes: Rule = {
   severity: 'Error for a proxy when the manifest has every command and none mentions the mesh. Otherwise a warning.',
   passes: 'A quit that every ending reaches, scuttle and `linkerd-await --shutdown`, a program that is handed the endpoint, ' +
     'a `kill` in a shared process namespace, and a mesh that stops the proxy itself.',
-  fix: 'Use MeshAwareJob or PodLifecycle.apply(), which stop the proxy however the app ends, or keep the pod out of the mesh.',
+  fix: 'Make the proxy a native sidecar, have the app call the proxy\'s quit endpoint however it ends, or keep the pod out of the mesh.',
+  autoFix: 'Safe: makes the proxy a native sidecar, in a pod with no init containers. Unsafe: makes a sidecar native, or adds the watcher that stops it.',
+  strikes: 'completion',
   reportedByApply: true,
   check: (view) => view.isJob ? quitTargetsOf(view).filter((target) => holdsPod(target, view)).flatMap((target) => checkTarget(target, view)) : [],
 };
@@ -38,15 +43,20 @@ function checkTarget(target: QuitTarget, view: PodView): Fault[] {
 }
 
 /** An ending of the container that leaves the target running. */
-function gapIn(script: QuitScript, owner: ContainerView, { title }: QuitTarget, view: PodView): Fault | undefined {
+function gapIn(script: QuitScript, owner: ContainerView, target: QuitTarget, view: PodView): Fault | undefined {
   if (script.kind !== 'read') return undefined;
   const isRetried = (owner.container.restartPolicy ?? view.restartPolicy) !== 'Never';
   const gap = [script.success, ...script.failures].find(({ quits, trace }) => quits === 'never' && trace.ends && (!isRetried || trace.status === 0));
   return gap && warning(
     commandField(owner),
-    `Container "${owner.name}" ends without stopping ${title} when ${gap.failed ? `${nameOf(gap.failed)} fails` : 'its work succeeds'}, so the pod keeps running.`,
-    `${gap.failed ? 'Save the status, quit, and exit with that status' : 'Quit after the work, with no exec or exit before it'}, or use PodLifecycle.apply().`,
+    `Container "${owner.name}" ends without stopping ${target.title} when ${gap.failed ? `${nameOf(gap.failed)} fails` : 'its work succeeds'}, so the pod keeps running.`,
+    `${gap.failed ? 'Save the status, quit, and exit with that status' : 'Quit after the work, with no exec or exit before it'}.`,
+    remedyFor(target),
   );
+}
+
+function remedyFor({ name, proxy }: QuitTarget): Remedy {
+  return needs(proxy ? { kind: 'proxy ends' } : { kind: 'sidecar', name });
 }
 
 function neverStopped(target: QuitTarget, others: readonly ContainerView[], view: PodView): Fault {
@@ -55,18 +65,19 @@ function neverStopped(target: QuitTarget, others: readonly ContainerView[], view
   const message = `Nothing in the manifest stops ${title} when the app ends, so the pod keeps running` +
     (hidden ? `, unless the entrypoint or script of container "${hidden.name}" does it.` : '.');
   if (known) {
-    const declare = known.injected && !known.quit ? '' : 'Declare it as a sidecar in PodLifecycle.apply(), or use applyDefaults().';
-    const other = known.howToEnd ? `${declare ? ' Or' : 'To let the Job end,'} ${known.howToEnd}.` : '';
-    return warning(container?.field ?? podField(view, 'metadata', 'annotations'), message, declare + other || 'Take the sidecar out of this pod.');
+    const ways = [container && MAKE_NATIVE, known.howToEnd].filter(Boolean).join(', or ') || 'take the sidecar out of this pod';
+    return warning(container?.field ?? podField(view, 'metadata', 'annotations'), message, `To let the Job end, ${ways}.`, remedyFor(target));
   }
 
   const field = podField(view, 'spec', 'containers');
   const [mesh] = target.name.split('-');
   const aware = others.find((other) => other.role === 'app' && isToldOf(mesh, other.container));
-  if (aware && !hidden) return warning(field, `${message.slice(0, -1)}, unless container "${aware.name}", which mentions the mesh, does it.`);
+  if (aware && !hidden) {
+    return warning(field, `${message.slice(0, -1)}, unless container "${aware.name}", which mentions the mesh, does it.`, undefined, remedyFor(target));
+  }
   const isDoubtful = others.some(({ container: other, native, traits, role }) => mentionsQuit(allText(other), target) ||
     (isMoved(target) && allText(other).includes(target.quit!.path)) || (!native && !traits && role !== 'helper' && hidesItsSteps(other, view)));
-  return errorIf(!isDoubtful, field, message);
+  return errorIf(!isDoubtful, field, message, undefined, remedyFor(target));
 }
 
 /** Whether a program is given the mesh's name, as with `--istio-enabled`, and so may stop the proxy itself. */

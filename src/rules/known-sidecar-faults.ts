@@ -1,3 +1,4 @@
+import { move, unsafeEdits } from '../findings/remedy';
 import { Fault, warning } from './rule';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';
@@ -30,6 +31,9 @@ export function misplacedSidecarRequests(view: PodView): Fault[] {
       [...holder, 'metadata', map, key],
       `${key} is ${place}, where its injector does not look for it, so the pod gets no sidecar.`,
       `Move it, with that injector's other settings, to ${podField(view, 'metadata', 'annotations').join('.')}.`,
+      unsafeEdits(...Object.entries(entries)
+        .filter(([other]) => other.startsWith(key.slice(0, key.indexOf('/') + 1)) && pod.metadata.annotations?.[other] === undefined)
+        .flatMap(([other, value]) => move(String(value), [...holder, 'metadata', map, other], podField(view, 'metadata', 'annotations', other)))),
     ));
   };
   return [

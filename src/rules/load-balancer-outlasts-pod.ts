@@ -1,4 +1,5 @@
-import { Rule, warning } from './rule';
+import { needs } from '../findings/remedy';
+import { Rule, strikingAt, warning } from './rule';
 import { slowBalancerOf } from '../view/delay';
 import { hookField } from '../view/pod-view';
 
@@ -10,16 +11,18 @@ export const loadBalancerOutlastsPod: Rule = {
   severity: 'Warning, since the times are their makers\' estimates and the app may keep serving after SIGTERM.',
   passes: 'A balancer that no annotation on the Service or its Ingress shows, such as a Gateway\'s or one that is in IP mode by the cluster\'s default; ' +
     'a hook that waits for an unknown time; and a flag such as `--shutdown-delay`.',
-  fix: 'Raise preStopDelay, or the preStop hook\'s sleep and the grace period with it.',
+  fix: 'Make the preStop hook sleep for as long as the load balancer needs, and raise the grace period by as much.',
+  autoFix: 'As for `no-pre-stop-delay`, with the load balancer\'s time.',
   check(view) {
     const slow = slowBalancerOf(view);
     if (!slow) return [];
     const { balancer: { title, releaseSeconds }, service, server, delay } = slow;
-    return [warning(
+    return [strikingAt(delay, warning(
       hookField(server, 'preStop'),
       `${title} sends straight to the pods of Service "${service.name}" and needs ${releaseSeconds} s to let go of one, ` +
       `but container "${server.name}" is stopped ${delay === 0 ? 'at once' : `after ${delay} s`}.`,
-      `Set preStopDelay to ${releaseSeconds} s or more, or sleep that long in the preStop hook and raise the grace period to match.`,
-    )];
+      `Make the preStop hook sleep for ${releaseSeconds} s or more, and raise the grace period by as much.`,
+      needs({ kind: 'delay', seconds: releaseSeconds }),
+    ))];
   },
 };

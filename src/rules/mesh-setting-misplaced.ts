@@ -1,3 +1,4 @@
+import { move } from '../findings/remedy';
 import { misplacedSidecarRequests } from './known-sidecar-faults';
 import { errorIf, Fault, info, Rule, warning } from './rule';
 import { InputError } from '../kubernetes/input-error';
@@ -5,6 +6,8 @@ import { FieldPath, valueAt } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';
 import { SettingFault } from '../mesh/adapter';
 import { podField, PodView } from '../view/pod-view';
+
+const DECIDES_MEMBERSHIP = /inject|dataplane-mode|\/rev$/;
 
 export const meshSettingMisplaced: Rule = {
   id: 'mesh-setting-misplaced',
@@ -14,6 +17,7 @@ export const meshSettingMisplaced: Rule = {
   severity: 'Error when the injector would refuse the pod. Info for a pod whose every port bypasses the proxy. Warning otherwise.',
   passes: 'A key on the workload that the pod template has too, and the settings of any mesh but the target\'s.',
   fix: 'Move the setting to the pod template\'s metadata.',
+  autoFix: 'Moves a setting from the workload to its pod template. That is unsafe if the setting turns injection on or off.',
   reportedByApply: (view) => view.membership.barredByNamespace || unreachablePorts(view).length > 0,
   check: (view) => [outsideTemplate, misplacedSidecarRequests, unreadable, wrongMembership, unreachablePorts].flatMap((find) => find(view)),
 };
@@ -27,7 +31,11 @@ function outsideTemplate({ kind, object, pod, templatePath, jobSpecPath = [], ta
     const { labels, annotations = {} } = metadataOf(valueAt(object, holder));
     return Object.keys({ ...labels, ...annotations })
       .filter((key) => mesh.isPodSetting(key) && onPod[key] === undefined)
-      .map((key) => warning([...holder, 'metadata', key in annotations ? 'annotations' : 'labels', key], `${key} is on ${place}, where ${mesh.name} does not look for it.`));
+      .map((key) => {
+        const tail = ['metadata', key in annotations ? 'annotations' : 'labels', key];
+        const edits = move(annotations[key] ?? labels![key], [...holder, ...tail], [...templatePath, ...tail]);
+        return warning([...holder, ...tail], `${key} is on ${place}, where ${mesh.name} does not look for it.`, undefined, { safe: !DECIDES_MEMBERSHIP.test(key), edits });
+      });
   });
 }
 

@@ -1,5 +1,6 @@
+import { needs } from '../findings/remedy';
 import { Rule, warning } from './rule';
-import { hasOwnDelay, losesRequests } from '../view/delay';
+import { CLUSTER_DELAY, hasOwnDelay, losesRequests, slowBalancerOf } from '../view/delay';
 import { hookField } from '../view/pod-view';
 
 export const noPreStopDelay: Rule = {
@@ -9,19 +10,23 @@ export const noPreStopDelay: Rule = {
   severity: 'Warning, since the app may keep serving after SIGTERM.',
   passes: 'A hook that runs a program or sends a request that may wait, headless and metrics-only Services, the `Recreate` strategy, ' +
     'a StatefulSet of one replica, a grace period under 2 s, and a flag or variable such as `--shutdown-delay`.',
-  fix: 'Use PodLifecycle.apply(), or add a preStop hook that sleeps for a few seconds.',
+  fix: 'Add a preStop hook that sleeps for a few seconds, and raise the grace period by as much.',
+  autoFix: 'Safe: adds a `sleep` hook or lengthens one, and raises the grace period and a legacy proxy\'s drain by as much. Unsafe where that takes a helper or changes a script.',
+  strikes: 0,
   check(view) {
     const { service, apps } = view;
     if (service === undefined || !losesRequests(view)) return [];
     if (apps.some(({ container, preStop }) => preStop.mayDelay || hasOwnDelay(container))) return [];
     const still = `while Service "${service}" may still send it requests`;
+    const remedy = needs({ kind: 'delay', seconds: Math.max(CLUSTER_DELAY, slowBalancerOf(view)?.balancer.releaseSeconds ?? 0) });
     const hooked = apps.find(({ preStop }) => preStop.stopsServer) ?? apps.find(({ steps }) => steps.preStop.length > 0);
-    if (!hooked) return [warning(hookField(apps[0], 'preStop'), `The pod gets SIGTERM as soon as it is deleted, ${still}.`)];
+    if (!hooked) return [warning(hookField(apps[0], 'preStop'), `The pod gets SIGTERM as soon as it is deleted, ${still}.`, undefined, remedy)];
     const fault = hooked.preStop.stopsServer ? 'stops the server before any wait' : 'ends at once, so SIGTERM comes';
     return [warning(
       hookField(hooked, 'preStop'),
       `The preStop hook of container "${hooked.name}" ${fault}${hooked.preStop.stopsServer ? ',' : ''} ${still}.`,
-      'Use PodLifecycle.apply(), or start the hook with a sleep of a few seconds.',
+      'Start the hook with a sleep of a few seconds, and raise the grace period by as much.',
+      remedy,
     )];
   },
 };

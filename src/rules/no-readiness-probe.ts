@@ -1,9 +1,10 @@
+import { unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
 import { valueAt } from '../kubernetes/json';
 import { Container, Probe } from '../kubernetes/pod-types';
 import { requestPortsOf } from '../manifest-index/neighbours';
 import { goesDownAnyway, rollingUpdateOf } from '../view/rollout';
-import { containerOnPorts } from '../view/serving';
+import { containerOnPorts, portToProbe } from '../view/serving';
 
 export const noReadinessProbe: Rule = {
   id: 'no-readiness-probe',
@@ -11,7 +12,9 @@ export const noReadinessProbe: Rule = {
   severity: 'Warning, since the app may listen at once.',
   passes: 'A readiness or startup probe on any app, or on the Service\'s port from another container; a `postStart` hook; readiness gates; ' +
     'Services that are headless, for metrics or UDP alone, or publish pods that are not Ready; the `Recreate` strategy and a StatefulSet of one replica.',
-  fix: 'Add a readinessProbe, or set safeRollout.',
+  fix: 'Add a readinessProbe.',
+  autoFix: 'Unsafe: adds a TCP readiness probe on the Service\'s port.',
+  strikes: 'start',
   check(view) {
     const { apps, sidecars, services, pod, facts } = view;
     const isReplaced = view.serves || (facts.rollout === 'per node' && rollingUpdateOf(view) !== undefined);
@@ -25,9 +28,12 @@ export const noReadinessProbe: Rule = {
       const server = containerOnPorts(view, ports) ?? apps[0];
       const probed = sidecars.flatMap(({ container }) => probesOf(container)).map((probe) => (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port);
       if (probesOf(server.container).length > 0 || ports.some((port) => probed.includes(port))) continue;
+      const port = portToProbe(server.container, ports) ?? (apps.length === 1 && !server.container.ports?.length ? ports.find(Number.isInteger) : undefined);
       return [warning(
         [...server.field, 'readinessProbe'],
         `Container "${server.name}" has no readiness probe, so Service "${service.name}" sends it requests as soon as it starts.`,
+        undefined,
+        port === undefined ? undefined : unsafeEdits({ field: [...server.field, 'readinessProbe'], value: { tcpSocket: { port } } }),
       )];
     }
     return [];

@@ -8,12 +8,18 @@ export const postStartWaitRaces: Rule = {
   description: 'A `postStart` hook on the app that waits for the proxy. The app\'s process starts before the hook, so it is not held back.',
   severity: 'Warning.',
   passes: 'The same hook behind a hold or a native proxy, where it is only redundant.',
-  fix: 'Remove the hook, and use PodLifecycle.apply() or the mesh\'s hold.',
+  fix: 'Turn on the mesh\'s setting that holds the app until the proxy is ready. The hook can then go.',
+  autoFix: 'Safe: turns on the mesh\'s hold.',
+  strikes: 'start',
   check({ legacyProxy: proxy, apps }) {
     if (!proxy || proxy.holdsApp) return [];
     const waits = ({ container, steps }: ContainerView): boolean => container.lifecycle?.postStart?.tcpSocket?.port === proxy.ready.port ||
       steps.postStart.some((step) => step.kind === 'exec' ? waitsForProxy(step.command.join(' '), proxy) : step.kind === 'http' && step.action.port === proxy.ready.port);
-    return apps.filter((app) => !app.wrapper?.waitsFor.includes(proxy.name) && waits(app)).map((app) =>
-      warning(hookField(app, 'postStart'), `The postStart hook of container "${app.name}" waits for ${proxy.name}, but the app is already running by then.`));
+    return apps.filter((app) => !app.wrapper?.waitsFor.includes(proxy.name) && waits(app)).map((app) => warning(
+      hookField(app, 'postStart'),
+      `The postStart hook of container "${app.name}" waits for ${proxy.name}, but the app is already running by then.`,
+      undefined,
+      { safe: proxy.holds !== false, need: { kind: 'hold' } },
+    ));
   },
 };

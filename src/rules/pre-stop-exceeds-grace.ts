@@ -1,11 +1,12 @@
-import { errorIf, Fault, Rule, warning } from './rule';
+import { needs, Remedy, TIME_TO_EXIT } from '../findings/remedy';
+import { errorIf, Fault, Rule, strikingAt, warning } from './rule';
 import { sum } from '../kubernetes/quantities';
 import { traceHook } from '../programs/container-commands';
 import { sleepOf } from '../programs/hook-timing';
 import { stopsServerAfter } from '../programs/servers';
 import { Call } from '../shell';
 import { ContainerView } from '../view/container-view';
-import { hookField, PodView } from '../view/pod-view';
+import { hookField, KUBERNETES_GRACE_PERIOD, PodView } from '../view/pod-view';
 
 /** From here on, a script is no plain list of commands. */
 const KEYWORD = /\b(?:while|until|for|if|case)\s|\(\)\s*\{/;
@@ -18,8 +19,10 @@ export const preStopExceedsGrace: Rule = {
   severity: 'Error for sleeps that are written out in a plain list of commands. Warning for any other, such as one in a branch or with its length in a variable.',
   passes: 'A sleep in a loop that polls, or of a length that the manifest does not give. A sidecar may sleep for exactly the grace period.',
   fix: 'Raise terminationGracePeriodSeconds to the sleep plus the time that the app needs to stop, or shorten the sleep.',
+  autoFix: 'Safe: raises the grace period to the sleep plus 30 s, or plus 5 s for a sidecar.',
   reportedByApply: true,
-  check: (view) => view.containers.filter(({ preStop }) => preStop.longest > 0).flatMap((owner) => checkHook(owner, view) ?? []),
+  check: (view) => view.containers.filter(({ preStop }) => preStop.longest > 0).flatMap((owner) => checkHook(owner, view) ?? [])
+    .map((fault) => strikingAt(view.gracePeriod, fault)),
 };
 
 function checkHook(owner: ContainerView, { gracePeriod, gateway }: PodView): Fault | undefined {
@@ -27,17 +30,19 @@ function checkHook(owner: ContainerView, { gracePeriod, gateway }: PodView): Fau
   const exceeds = (sleep: number): boolean => sleep > gracePeriod || (sleep > 0 && sleep === gracePeriod && role === 'app');
   if (!exceeds(longest)) return undefined;
   const field = hookField(owner, 'preStop');
+  const raise = (sleep: number): Remedy => needs({ kind: 'grace period', seconds: sleep + (role === 'app' ? KUBERNETES_GRACE_PERIOD : TIME_TO_EXIT) });
   const hook = `The preStop hook of container "${name}"`;
   if (exceeds(certain)) {
     const result = (container.lifecycle?.preStop?.sleep?.seconds ?? 0) > gracePeriod ? 'the API server rejects it' : 'no time is left to shut down';
     const plain = plainSleep(owner);
     const isError = exceeds(plain) && (plain > gracePeriod || owner !== gateway?.container);
-    return errorIf(isError, field, `${hook} sleeps ${certain} s and the grace period is ${gracePeriod} s, so ${result}.`);
+    return errorIf(isError, field, `${hook} sleeps ${certain} s and the grace period is ${gracePeriod} s, so ${result}.`, undefined, raise(certain));
   }
   // Branches may exclude each other, so only the longest counts.
   const branches = callsOf(owner, (word) => word).filter((call) => !call.certain && !call.repeats && call.job === undefined);
   const most = Math.min(longest, certain + branches.reduce((seconds, call) => Math.max(seconds, Math.ceil(secondsOf(call, owner))), 0));
-  return exceeds(most) ? warning(field, `${hook} may sleep ${most} s and the grace period is ${gracePeriod} s, which would leave no time to shut down.`) : undefined;
+  const message = `${hook} may sleep ${most} s and the grace period is ${gracePeriod} s, which would leave no time to shut down.`;
+  return exceeds(most) ? warning(field, message, undefined, raise(most)) : undefined;
 }
 
 /** The sleep that can be seen at a glance. An error fails a synth, so any script that takes more reading gives a warning. */

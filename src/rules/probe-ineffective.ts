@@ -1,3 +1,4 @@
+import { unsafeEdits } from '../findings/remedy';
 import { Fault, Rule, warning } from './rule';
 import { Container, PROBE_FIELDS } from '../kubernetes/pod-types';
 import { isLoopback } from '../programs/addresses';
@@ -19,6 +20,8 @@ export const probeIneffective: Rule = {
   severity: 'Warning, since a configuration file may move the port, and the install may keep it out of the mesh.',
   passes: 'A port that another container declares, a loopback `host` with `hostNetwork`, and a TCP probe that the mesh rewrites or does not capture.',
   fix: 'Bind the port to 0.0.0.0, or use an exec probe.',
+  autoFix: 'Unsafe: removes a loopback `host` from the probes, unless the port is bound to loopback.',
+  strikes: 'start',
   check: (view) => [...view.sidecars, ...view.apps].flatMap((owner) => {
     const probes = networkProbesOf(owner.container);
     if (probes.length === 0) return [];
@@ -50,7 +53,13 @@ function faultIn({ kind, action, port, host }: NetworkProbe, owner: ContainerVie
   if (host !== undefined) {
     // A mesh that rewrites the probe sends it from inside the pod.
     if (!isLoopback(host) || pod.spec.hostNetwork || proxy) return undefined;
-    return warning([...field, 'host'], `${probe} has the host ${host}, which to the kubelet is the node.`, 'Remove host, or use an exec probe if the port is bound to loopback.');
+    const alike = networkProbesOf(owner.container).filter((other) => other.host === host);
+    return warning(
+      [...field, 'host'],
+      `${probe} has the host ${host}, which to the kubelet is the node.`,
+      'Remove host, or use an exec probe if the port is bound to loopback.',
+      unsafeEdits(...alike.map((other) => ({ field: [...owner.field, other.kind, other.action, 'host'], value: undefined }))),
+    );
   }
   if (action === 'tcpSocket' && proxy?.facts.answersTcpProbe?.(proxy.metadata, port)) {
     return warning(field, `${probe} is a TCP probe, which ${proxy.name} accepts whether or not anything listens on port ${port}.`, 'Use an httpGet, grpc or exec probe.');

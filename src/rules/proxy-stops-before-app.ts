@@ -1,4 +1,5 @@
-import { errorIf, Fault, Rule, warning } from './rule';
+import { needs } from '../findings/remedy';
+import { errorIf, Fault, Rule, strikingAt, warning } from './rule';
 import { FieldPath } from '../kubernetes/json';
 import { ContainerView } from '../view/container-view';
 import { hookField, KUBERNETES_GRACE_PERIOD, podField, PodView } from '../view/pod-view';
@@ -8,13 +9,16 @@ import { ProxyView } from '../view/proxy-view';
 const RESERVE = 10;
 const SIDECAR_TIME = 5;
 
+const LONGER_DRAIN = needs({ kind: 'drain' });
+
 export const proxyStopsBeforeApp: Rule = {
   id: 'proxy-stops-before-app',
   description: 'A legacy proxy whose drain is shorter than the app\'s `preStop` sleep, or that stops taking connections before the sleep ends. ' +
     'Also a grace period above 30 s, of which a legacy proxy or a gateway stays for less than half of what follows the sleep.',
   severity: 'Error when a drain that the pod sets is shorter than the sleep. Warning otherwise.',
   passes: 'A proxy that waits for its connections to close, or whose own `preStop` hook waits for something. A Job\'s long grace period.',
-  fix: 'Use PodLifecycle.apply(), or make the drain cover the sleep and the app\'s shutdown.',
+  fix: 'Make the proxy\'s drain cover the sleep and the app\'s shutdown.',
+  autoFix: 'Safe: raises the drain to 5 s less than the grace period.',
   check(view) {
     const proxy = view.legacyProxy ?? view.gateway;
     if (!proxy || view.apps.length === 0 || proxy.container?.preStop.mayWait) return [];
@@ -63,12 +67,13 @@ function endsInSleep(view: PodView, proxy: ProxyView): Fault | undefined {
   const app = slowest(view.apps, 'certain');
   const sleep = app.preStop.certain;
   if (!drain || drain.endsAt >= Math.min(sleep, view.gracePeriod)) return undefined;
-  return errorIf(
+  return strikingAt(drain.endsAt, errorIf(
     drain.isOwn && !proxy.container?.container.lifecycle?.preStop,
     drain.fieldOr(hookField(app, 'preStop')),
     `${drain.sentence}, while the preStop hook of container "${app.name}" sleeps ${sleep} s.`,
-    `Set ${drain.howToSet} to ${sleep} s plus the app's time to stop, or leave it unset and use PodLifecycle.apply().`,
-  );
+    `Set ${drain.howToSet} to ${sleep} s plus the app's time to stop.`,
+    LONGER_DRAIN,
+  ));
 }
 
 function refusesInDelay({ apps, serves }: PodView, proxy: ProxyView): Fault | undefined {
@@ -76,11 +81,12 @@ function refusesInDelay({ apps, serves }: PodView, proxy: ProxyView): Fault | un
   const { delay } = app.preStop;
   const closesAt = signalledAt(proxy) + (proxy.accepts?.seconds ?? Infinity);
   if (!serves || closesAt >= delay) return undefined;
-  return warning(
+  return strikingAt(closesAt, warning(
     hookField(app, 'preStop'),
     `${proxy.name} refuses new connections after ${closesAt} s, however long it drains, while container "${app.name}" keeps serving for ${delay} s.`,
-    `Use PodLifecycle.apply(), or set ${proxy.accepts!.howToSet} to more than ${delay} s.`,
-  );
+    `Set ${proxy.accepts!.howToSet} to more than ${delay} s.`,
+    LONGER_DRAIN,
+  ));
 }
 
 /** A Job is left out, since its drain may delay its completion, and is rightly kept short. */
@@ -92,9 +98,10 @@ function unusedGrace(view: PodView, proxy: ProxyView): Fault | undefined {
   // Beside a drain that somebody chose, the usual 30 s after the sleep and a few for each sidecar are no sign of a slow app.
   if (drain.isOwn && gracePeriod <= sleep + KUBERNETES_GRACE_PERIOD + RESERVE + sidecars.length * SIDECAR_TIME) return undefined;
   if (gracePeriod - drain.endsAt <= RESERVE || drain.endsAt - sleep >= (gracePeriod - sleep) / 2) return undefined;
-  return warning(
+  return strikingAt(drain.endsAt, warning(
     drain.fieldOr(podField(view, 'spec', 'terminationGracePeriodSeconds')),
     `${drain.sentence}, though the pod asks for ${gracePeriod} s to stop, so ${gateway ? 'longer requests are cut off' : 'the app has no network for the rest'}.`,
-    `Set ${drain.howToSet} to a few seconds less than the grace period, or leave it unset and use PodLifecycle.apply().`,
-  );
+    `Set ${drain.howToSet} to a few seconds less than the grace period.`,
+    LONGER_DRAIN,
+  ));
 }

@@ -1,3 +1,5 @@
+import { podField } from '../view/pod-view';
+import { unsafeEdits } from '../findings/remedy';
 import { commandField } from './commands';
 import { readQuitScript, Run } from './quit-script';
 import { errorIf, Rule } from './rule';
@@ -17,7 +19,9 @@ export const quitBreaksRetry: Rule = {
   severity: 'Error for `linkerd-await --shutdown`, and for a plain list of commands or an `EXIT` trap that stops the proxy. ' +
     'Warning for scuttle, a known sidecar, and any other script.',
   passes: 'A quit that a failure does not reach, scuttle with `NEVER_KILL_ISTIO_ON_FAILURE`, and a Job with `backoffLimit: 0`.',
-  fix: 'Quit only after success, set restartPolicy to Never, or remove the quit and use PodLifecycle.apply().',
+  fix: 'Call the quit endpoint only after success, or set restartPolicy to Never.',
+  autoFix: 'Unsafe: sets `restartPolicy: Never`, so that each retry gets a new pod.',
+  strikes: 'completion',
   reportedByApply: true,
   check(view) {
     const { isJob, restartPolicy, apps, object, jobSpecPath } = view;
@@ -32,6 +36,8 @@ export const quitBreaksRetry: Rule = {
         restartPolicy === 'OnFailure' && isPlain(app, target, run),
         commandField(app),
         `Container "${app.name}" stops ${target.title} even when its work fails, so no retry in this pod ${target.proxy ? 'has a network' : 'can use it'}.`,
+        undefined,
+        unsafeEdits({ field: podField(view, 'spec', 'restartPolicy'), value: 'Never' }),
       )];
     }));
   },

@@ -1,3 +1,4 @@
+import { Remedy, unsafeEdits } from '../findings/remedy';
 import { commandField, textOf } from './commands';
 import { readQuitScript } from './quit-script';
 import { errorIf, Fault, Rule, warning } from './rule';
@@ -15,7 +16,8 @@ export const quitEndpointUnusable: Rule = {
     'where it takes a POST, or an `httpGet` hook aimed at a POST-only or loopback endpoint. The kubelet sends that hook as a GET from the node.',
   severity: 'Error for a hook on the endpoint of the proxy or a declared sidecar, and for a proxy\'s endpoint that the pod turns off. Otherwise a warning.',
   passes: 'A loopback `host` with `hostNetwork`.',
-  fix: 'Call it from inside the pod: with an exec hook, or Hook.httpPost().',
+  fix: 'Call the endpoint from inside the pod, with an exec hook.',
+  autoFix: 'Turns the endpoint on. That is unsafe, since whatever runs in the pod can then stop the sidecar.',
   check(view) {
     const targets = quitTargetsOf(view);
     const called = targets.filter((target) => !target.native && !isAnsweredByAnother(target, targets));
@@ -45,11 +47,13 @@ function unusableCall(container: Container, field: FieldPath, target: QuitTarget
   if (!quit || kind === 'none' || (kind === 'unclear' && !isSpeltOut)) return undefined;
 
   const tells = `Container "${container.name}" tells ${title} to quit`;
-  if (known?.quitSwitch) return warning(field, `${tells}, but that endpoint is off without ${known.quitSwitch}.`, `Add ${known.quitSwitch}.`);
+  if (known?.quitSwitch) {
+    return warning(field, `${tells}, but that endpoint is off without ${known.quitSwitch}.`, `Add ${known.quitSwitch}.`, switchOn(known.quitSwitch, target));
+  }
   if (proxy?.facts.howToEnableQuit && !proxy.quitIsOn) {
     const isOff = proxy.quitIsOn === false;
     const message = `${tells}, but that endpoint is off${isOff ? '' : ' by default'}.`;
-    return errorIf(isOff && isSpeltOut && !isMoved(target), field, message, `To turn it on, ${proxy.facts.howToEnableQuit}.`);
+    return errorIf(isOff && isSpeltOut && !isMoved(target), field, message, `To turn it on, ${proxy.facts.howToEnableQuit}.`, { safe: false, need: { kind: 'quit endpoint' } });
   }
   // Of a custom mesh we know one method that works, and not which others do.
   if (quit.method !== 'POST' || (known ? known.quitTakesGet : !proxy?.facts.tools)) return undefined;
@@ -57,6 +61,13 @@ function unusableCall(container: Container, field: FieldPath, target: QuitTarget
   return calls.length > 0 && calls.every(sendsGet)
     ? warning(field, `${tells} with a GET, and ${quit.path} takes only a POST.`, 'Add -X POST to curl, or --post-data= to wget.')
     : undefined;
+}
+
+/** Only a flag of a container in the manifest can be added. */
+function switchOn(flag: string, { container: owner }: QuitTarget): Remedy | undefined {
+  if (!owner || !flag.startsWith('--')) return undefined;
+  const list = owner.container.args || !owner.container.command ? 'args' : 'command';
+  return unsafeEdits({ field: [...owner.field, list], value: [...owner.container[list] ?? [], flag] });
 }
 
 function unreachableHooks(view: PodView, targets: readonly QuitTarget[]): Fault[] {

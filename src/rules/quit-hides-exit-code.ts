@@ -1,4 +1,4 @@
-import { commandField, nameOf, textOf } from './commands';
+import { commandField, editLastCommand, nameOf, textOf } from './commands';
 import { followFailures, isAnyQuit } from './quit-script';
 import { Rule, warning } from './rule';
 import { allText } from '../programs/container-commands';
@@ -12,7 +12,9 @@ export const quitHidesExitCode: Rule = {
   description: 'A Job\'s script that ends with the call that stops a proxy or sidecar. The container exits with that call\'s status, so failed work counts as done.',
   severity: 'Warning.',
   passes: 'A script that saves the status and exits with it, a quit after `&&`, under `set -e` or in an `EXIT` trap, and a failure that the script handles with `||` or `if`.',
-  fix: 'Save the status and exit with it, as in `/task; code=$?; <quit>; exit $code`, or remove the quit and use PodLifecycle.apply().',
+  fix: 'Save the status and exit with it, as in `/task; code=$?; <quit>; exit $code`.',
+  autoFix: 'Unsafe: changes the script in that way.',
+  strikes: 'completion',
   reportedByApply: true,
   check(view) {
     // Only a script can go on after its work has failed, and a script has more than one word in one argument.
@@ -28,7 +30,12 @@ export const quitHidesExitCode: Rule = {
       if (!last?.failed || last.failed.tested || last.failed.substituted || last.trace.status !== 0) return [];
       const ending = last.trace.calls.filter((call) => !call.trap && (isQuit(call) || !isHousekeeping(call))).pop();
       if (!ending || !isQuit(ending) || !ending.certain) return [];
-      return [warning(commandField(app), `The script of container "${app.name}" ends with its quit call, so it exits 0 even when ${nameOf(last.failed)} fails.`)];
+      return [warning(
+        commandField(app),
+        `The script of container "${app.name}" ends with its quit call, so it exits 0 even when ${nameOf(last.failed)} fails.`,
+        undefined,
+        editLastCommand(app, (quit, separator) => quit.startsWith(ending.path) ? ['code=$?', quit, 'exit $code'].join(separator) : undefined),
+      )];
     });
   },
 };

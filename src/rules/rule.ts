@@ -1,51 +1,57 @@
+import { Remedy } from '../findings/remedy';
 import { Severity } from '../findings/finding';
 import { notice } from '../findings/notices';
 import { Problem, RuleInfo } from '../findings/problem';
 import { FieldPath } from '../kubernetes/json';
 import { PodView } from '../view/pod-view';
 
-/** A problem, less what its rule says for it. */
-export interface Fault {
-  readonly severity: Severity;
-  /** From the object's root. */
-  readonly field: FieldPath;
-  readonly message: string;
-  /** In place of the rule's own. */
-  readonly fix?: string;
-}
+/** A problem, less what its rule says for it. Its `fix` and `strikes` take the place of the rule's own. */
+export type Fault = Omit<Problem, 'ruleId' | 'fix'> & { readonly fix?: string };
 
-export interface Rule extends RuleInfo {
+/** A rule's advice speaks of the manifest alone. Each front end adds its own calls or flags, from the fault's remedy. */
+export interface Rule extends RuleInfo, Pick<Problem, 'strikes'> {
   /** Whether `apply()` reports it on its own output, because it finds something that a user would take to be fixed. */
   readonly reportedByApply?: boolean | ((view: PodView) => boolean);
   check(view: PodView): Fault[];
 }
 
-export function error(field: FieldPath, message: string, fix?: string): Fault {
-  return { severity: Severity.ERROR, field, message, fix };
+export function error(field: FieldPath, message: string, fix?: string, remedy?: Remedy): Fault {
+  return { severity: Severity.ERROR, field, message, fix, remedy };
 }
 
-export function warning(field: FieldPath, message: string, fix?: string): Fault {
-  return { severity: Severity.WARNING, field, message, fix };
+export function warning(field: FieldPath, message: string, fix?: string, remedy?: Remedy): Fault {
+  return { severity: Severity.WARNING, field, message, fix, remedy };
 }
 
-export function info(field: FieldPath, message: string, fix?: string): Fault {
-  return { severity: Severity.INFO, field, message, fix };
+export function info(field: FieldPath, message: string, fix?: string, remedy?: Remedy): Fault {
+  return { severity: Severity.INFO, field, message, fix, remedy };
 }
 
-export function errorIf(certain: boolean, field: FieldPath, message: string, fix?: string): Fault {
-  return (certain ? error : warning)(field, message, fix);
+export function errorIf(certain: boolean, field: FieldPath, message: string, fix?: string, remedy?: Remedy): Fault {
+  return (certain ? error : warning)(field, message, fix, remedy);
 }
 
-export function problemOf(rule: RuleInfo, { severity, message, fix = rule.fix, field }: Fault): Problem {
-  return { ruleId: rule.id, severity, message, fix, field };
+/** The fault, with the number of seconds after the pod's deletion at which it shows. */
+export function strikingAt(seconds: number, fault: Fault): Fault {
+  return { ...fault, strikes: seconds };
+}
+
+export function problemOf(rule: RuleInfo & Pick<Problem, 'strikes'>, { severity, message, fix = rule.fix, field, remedy, strikes = rule.strikes }: Fault): Problem {
+  return { ruleId: rule.id, severity, message, fix, field, remedy, strikes };
 }
 
 /** One bad rule must not end a synth, so a rule that throws becomes a warning. */
 export function runRules(rules: readonly Rule[], view: PodView): Problem[] {
   const problems: Problem[] = [];
+  // An error fails a synth, so there is none over a proxy that the target and the pod's labels do not lead one to expect.
+  const proxy = view.proxy ?? view.gateway;
+  const isUnexpected = proxy?.isPresent && (!view.membership.injected || proxy.native !== proxy.wouldBeNative);
   for (const rule of rules) {
     try {
-      for (const fault of rule.check(view)) problems.push(problemOf(rule, fault));
+      for (const fault of rule.check(view)) {
+        const isCapped = isUnexpected && fault.severity === Severity.ERROR && fault.message.includes(proxy.name);
+        problems.push(problemOf(rule, isCapped ? { ...fault, severity: Severity.WARNING } : fault));
+      }
     } catch (thrown) {
       problems.push(notice('rule-failed', [], `The rule ${rule.id} could not check this workload: ${(thrown as Error).message}.`));
     }

@@ -1,3 +1,4 @@
+import { needs } from '../findings/remedy';
 import { Fault, info, Rule, warning } from './rule';
 import { ContainerView } from '../view/container-view';
 import { waitsFor } from '../view/dependencies';
@@ -9,7 +10,9 @@ export const sidecarNotGated: Rule = {
     'under `containers` that does not come first with a `postStart` hook. A readiness probe does not hold the next container.',
   severity: 'Warning, since the app may not need the sidecar at first. Info for Dapr, whose SDKs can wait for it.',
   passes: 'Apps whose commands wait for a known sidecar.',
-  fix: 'Give the sidecar a startupProbe. PodLifecycle.apply() derives one from its readiness probe or port.',
+  fix: 'Give the sidecar a startupProbe.',
+  autoFix: 'Unsafe: adds a startup probe, and makes the sidecar native or puts it first with a hook that waits for it.',
+  strikes: 'start',
   reportedByApply: true,
   check: (view) => view.sidecars.flatMap((sidecar) => (sidecar.native ? nativeFaults : legacyFaults)(sidecar, view)).concat(injectedFaults(view)),
 };
@@ -19,7 +22,8 @@ function nativeFaults({ name, field, known, container: { startupProbe, lifecycle
   return [warning(
     [...field, 'startupProbe'],
     `Sidecar "${name}" has no startup probe or postStart hook, so the app may start before it is ready.`,
-    known && `Give it a startupProbe, or have one added with Sidecar.fromName("${name}") or PodLifecycle.applyDefaults().`,
+    undefined,
+    needs({ kind: 'sidecar', name }),
   )];
 }
 
@@ -28,13 +32,15 @@ function legacyFaults({ name, field, known, traits, container }: ContainerView, 
   const hasHook = container.lifecycle?.postStart !== undefined;
   const early = apps.find((app) => !(hasHook && Number(app.field.at(-1)) > Number(field.at(-1))) && !(known && waitsFor(app, known)));
   if (!early) return [];
+  const remedy = needs({ kind: 'sidecar', name });
   if (traits && !hasHook) {
-    return [warning([...field, 'startupProbe'], `Sidecar "${name}" has no startup probe or postStart hook, so the app may start before it is ready.`)];
+    return [warning([...field, 'startupProbe'], `Sidecar "${name}" has no startup probe or postStart hook, so the app may start before it is ready.`, undefined, remedy)];
   }
   return [warning(
     field,
     `Nothing holds container "${early.name}" until sidecar "${name}"${known ? ` (${known.title})` : ''} is ready, so its first connections may be refused.`,
-    `Declare it with Sidecar.fromName("${name}"), use PodLifecycle.applyDefaults(), or make it a native sidecar with a startupProbe.`,
+    'Make it a native sidecar with a startupProbe, or put it first with a postStart hook that waits until it is ready.',
+    remedy,
   )];
 }
 

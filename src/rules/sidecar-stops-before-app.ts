@@ -1,4 +1,4 @@
-import { Fault, info, Rule, warning } from './rule';
+import { Fault, info, Rule, strikingAt, warning } from './rule';
 import { FieldPath } from '../kubernetes/json';
 import { loopbackPortsOf } from '../programs/loopback';
 import { statedShutdownOf } from '../programs/servers';
@@ -17,6 +17,9 @@ interface Dependency {
   readonly known?: KnownSidecar;
 }
 
+/** What a remedy allows for the last requests of an app that states no time to stop. */
+const SHUTDOWN_TIME = 5;
+
 export const sidecarStopsBeforeApp: Rule = {
   id: 'sidecar-stops-before-app',
   description: 'A container that the app needs is signalled while the app still serves. That is a known or declared sidecar that is not native, ' +
@@ -24,7 +27,8 @@ export const sidecarStopsBeforeApp: Rule = {
   severity: 'Warning when it stops during the app\'s `preStop` delay or stated shutdown time. ' +
     'Info when it stops together with the app, or still serves its open connections.',
   passes: 'A sidecar whose own hook or setting keeps it up, a collector of telemetry, and a Vault Agent that only writes files.',
-  fix: 'Declare it with Sidecar.fromName(), use PodLifecycle.applyDefaults(), or give it a preStop sleep that covers the app\'s delay and shutdown.',
+  fix: 'Make it a native sidecar, or give it a preStop sleep that covers the app\'s delay and shutdown.',
+  autoFix: 'Safe: adds that sleep or lengthens it. Unsafe where that takes a helper or a change of the sidecar\'s settings.',
   reportedByApply: true,
   check(view) {
     const { isJob, apps, sidecars, injectedSidecars } = view;
@@ -72,13 +76,15 @@ function compare({ name, field, lasts, known }: Dependency, app: ContainerView, 
   const { delay } = app.preStop;
   if (lasts > delay) return [];
   const stops = `${known ? `Sidecar "${name}" (${known.title})` : `Container "${name}"`} stops ${lasts === 0 ? 'as soon as' : `${lasts} s after`} the pod is deleted`;
-  const fix = known?.delaySetting && `Use PodLifecycle.applyDefaults(), declare it as a sidecar, or set ${known.delaySetting} to cover the app's delay and shutdown.`;
-  const report = lasts + (known?.waitsForConnections ?? 0) > delay ? info : warning;
-  if (lasts < delay) return [report(field, `${stops}, while container "${app.name}" goes on serving for ${delay} s.`, fix)];
+  const fix = known?.delaySetting && `Set ${known.delaySetting} to cover the app's delay and shutdown.`;
+  const level = lasts + (known?.waitsForConnections ?? 0) > delay ? info : warning;
+  const seconds = delay + Math.max(SHUTDOWN_TIME, ...all.map(({ container }) => statedShutdownOf(container)?.seconds ?? 0));
+  const report = (message: string, at: typeof info = level): Fault[] => [strikingAt(lasts, at(field, message, fix, { safe: true, need: { kind: 'later stop', name, seconds } }))];
+  if (lasts < delay) return report(`${stops}, while container "${app.name}" goes on serving for ${delay} s.`);
 
   for (const other of all) {
     const stated = statedShutdownOf(other.container);
-    if (stated) return [report(field, `${stops}, while container "${other.name}" may work for ${stated.seconds} s more, by ${stated.setting}.`, fix)];
+    if (stated) return report(`${stops}, while container "${other.name}" may work for ${stated.seconds} s more, by ${stated.setting}.`);
   }
-  return [info(field, `${stops}, together with container "${app.name}", whose last requests may still need it.`, fix)];
+  return report(`${stops}, together with container "${app.name}", whose last requests may still need it.`, info);
 }

@@ -1,5 +1,5 @@
-import { commandField, nameOf } from './commands';
-import { Fault, info, Rule, warning } from './rule';
+import { commandField, editLastCommand, nameOf } from './commands';
+import { Fault, info, Rule, strikingAt, warning } from './rule';
 import { Container } from '../kubernetes/pod-types';
 import { commandText, environmentOf, traceContainer } from '../programs/container-commands';
 import { shellOf } from '../programs/images';
@@ -21,8 +21,9 @@ export const stopSignalNotDelivered: Rule = {
     'Info too for a script that only loops, and where a `preStop` hook may stop the app in a way that we do not know.',
   passes: 'Jobs, a script with a trap, a `preStop` hook that stops the server, and an init that signals the whole process group, such as dumb-init or `tini -g`.',
   fix: 'Start the app with exec, as the script\'s last command and outside any pipeline.',
+  autoFix: 'Unsafe: puts `exec` before the app, if that is the script\'s last command.',
   check: ({ isJob, gracePeriod, apps, sidecars }) =>
-    isJob || gracePeriod === 0 ? [] : [...apps, ...sidecars].flatMap((owner) => checkContainer(owner) ?? []),
+    isJob || gracePeriod === 0 ? [] : [...apps, ...sidecars].flatMap((owner) => checkContainer(owner) ?? []).map((fault) => strikingAt(gracePeriod, fault)),
 };
 
 function checkContainer(owner: ContainerView): Fault | undefined {
@@ -31,8 +32,9 @@ function checkContainer(owner: ContainerView): Fault | undefined {
   const trace = traceContainer(container);
   const app = appIn(trace);
   if (!app || trace.trapsStop || signalsGroup(app, container)) return undefined;
+  const remedy = editLastCommand(owner, (command) => command.startsWith(app.path) && !app.pipe && app.job === undefined ? `exec ${command}` : undefined);
   const report = (isLikely: boolean, message: string, fix?: string): Fault =>
-    (isLikely && !preStop.mayWait && !app.repeats ? warning : info)(commandField(owner), message, fix);
+    (isLikely && !preStop.mayWait && !app.repeats ? warning : info)(commandField(owner), message, fix, remedy);
 
   const verdicts = app.parents.map((parent) => verdictOn(parent, container));
   if (verdicts.includes('stays')) {

@@ -1,3 +1,6 @@
+import { DEFAULT_STARTUP_TIMEOUT, startupProbeLike } from '../view/probes';
+import { sortedCopy } from '../kubernetes/json';
+import { unsafeEdits } from '../findings/remedy';
 import { error, Rule, warning } from './rule';
 import { hooksOf } from '../view/pod-view';
 
@@ -6,13 +9,18 @@ export const tcpSocketHook: Rule = {
   description: 'A `tcpSocket` hook. The API server accepts it, and the kubelet always fails it.',
   severity: 'Error. Warning where the mesh\'s injector rewrites the hook.',
   fix: 'Use an exec, httpGet or sleep hook. To wait for a port, use a startupProbe.',
+  autoFix: 'Unsafe: removes a hook that always fails. A `postStart` one becomes a startup probe, if the container has none.',
   check(view) {
     const proxy = view.proxy ?? view.gateway;
-    return hooksOf(view).filter(({ handler }) => handler.tcpSocket).map(({ owner, phase, field }) => {
+    return hooksOf(view).filter(({ handler }) => handler.tcpSocket).map(({ owner, phase, field, handler }) => {
       const hook = `The ${phase} hook of container "${owner.name}" is a tcpSocket hook`;
+      const probe = phase === 'postStart' && !owner.container.startupProbe
+        ? [{ field: [...owner.field, 'startupProbe'], value: sortedCopy(startupProbeLike(handler, DEFAULT_STARTUP_TIMEOUT)) }]
+        : [];
       return proxy?.facts.rewritesTcpHooks?.(proxy.metadata)
         ? warning(field, `${hook}, which runs only because the mesh rewrites it, and then tries one connection.`)
-        : error(field, `${hook}, which always fails${phase === 'postStart' ? ' and has the container killed' : ''}.`);
+        : error(field, `${hook}, which always fails${phase === 'postStart' ? ' and has the container killed' : ''}.`, undefined,
+          unsafeEdits({ field, value: undefined }, ...probe));
     });
   },
 };

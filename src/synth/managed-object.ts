@@ -1,3 +1,4 @@
+import { advise } from './advice';
 import { ApiObject } from 'cdk8s';
 import { Item, itemsOf } from './find-workloads';
 import { finishWith, previewJson } from './intercept';
@@ -63,7 +64,8 @@ export class ManagedObject {
     this.collected?.push(...reports);
     // The checks give these their levels, and print them with their own.
     if (reports.length === 0 || this.collected || isChecked(this.object)) return;
-    for (const { finding } of reports) {
+    for (const report of reports) {
+      const finding = advise(report, workload.coverage);
       if (finding.severity !== Severity.INFO) warnOnce(this.object, describeFinding(workload.location, finding), identityOf(finding));
     }
   }

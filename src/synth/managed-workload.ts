@@ -1,3 +1,6 @@
+import { describeResult, Form } from '../explain/describe';
+import { isFindingsOnly } from '../engine/fix-findings';
+import { Coverage } from './advice';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { ANY_CLUSTER, AttachedTarget, nearestTarget, requiredTarget } from './attached-target';
@@ -6,11 +9,11 @@ import { Item } from './find-workloads';
 import { unfinishedJson } from './intercept';
 import { neighboursOf } from './neighbours';
 import { lostMounts, Patches } from './patches';
-import { atPath } from './reporting';
+import { atPath, reportedIn } from './reporting';
 import { ScopeBinding } from './scope-binding';
 import { asOneRun } from './synth-run';
 import { checkDocument } from '../engine/check';
-import { Fixed, fixWorkload, planWorkload } from '../engine/fix';
+import { Fixed, fixWorkload } from '../engine/fix';
 import { Layer, mergeLayers, nearest } from '../engine/options/layers';
 import { Document, toReports } from '../engine/report';
 import { notice } from '../findings/notices';
@@ -23,7 +26,6 @@ import { KNOWN_KINDS } from '../kubernetes/kinds';
 import { HookPhase } from '../kubernetes/pod-types';
 import { ManifestIndex } from '../manifest-index/manifest-index';
 import { AddedBackoff, ConstructDefaults, Intent } from '../plan/intent';
-import { Plan } from '../plan/plan';
 
 /** One of the library's own constructs, as the maker of a workload. */
 export interface Owner {
@@ -83,10 +85,18 @@ export class ManagedWorkload {
     });
   }
 
-  public plans(): Plan[] {
+  /** How the library changes this workload, if at all. */
+  public get coverage(): Coverage {
+    const calls = this.withOwn(ScopeBinding.callsFor(this.item));
+    if (calls.length === 0 && !this.hasAdditions) return 'none';
+    const intent = attempt(() => this.intent(calls));
+    return intent instanceof InputError || !isFindingsOnly(intent) ? 'policy' : 'findings only';
+  }
+
+  public describe(form: Form): string {
     return atPath(this.location, () => asOneRun(this.item.object, () => {
       const calls = ScopeBinding.callsFor(this.item);
-      return planWorkload(...this.request(withSuppressions(valueAt(unfinishedJson(this.item.object), this.item.path) as Json, calls), calls));
+      return describeResult(form, ...this.request(withSuppressions(valueAt(unfinishedJson(this.item.object), this.item.path) as Json, calls), calls)).join('\n');
     }));
   }
 
@@ -131,6 +141,7 @@ export class ManagedWorkload {
       // To choose a construct is to say whether its pods are in the mesh.
       keepMeshMembership: this.owner && merged.sources?.keepMeshMembership?.isDefault !== false ? undefined : merged.keepMeshMembership,
       construct: this.owner?.defaults(),
+      reported: merged.findingsOnly ? reportedIn(this.item.object) : undefined,
       hooks: this.hooks.map(({ container, phase, toStep }) => ({ container, phase, step: toStep(this.item.object) })),
     });
   }

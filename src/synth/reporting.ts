@@ -1,3 +1,4 @@
+import { Reported } from '../findings/levels';
 import { IConstruct } from 'constructs';
 import { SharedState } from './shared-state';
 import { rootOf } from './synth-run';
@@ -55,13 +56,22 @@ export function validateAtSynth(scope: IConstruct, check: () => void): void {
   });
 }
 
-const CHECKED = new SharedState<true>('checked');
+const CHECKED = new SharedState<(() => Reported)[]>('checks');
 
-/** Says that a `LifecycleChecks` reports all that is found in the scope. */
-export function markChecked(scope: IConstruct): void {
-  CHECKED.set(scope, true);
+/** Says that a `LifecycleChecks` reports what is found in the scope. */
+export function markChecked(scope: IConstruct, reported: () => Reported): void {
+  CHECKED.getOrCreate(scope, () => []).push(reported);
 }
 
 export function isChecked(construct: IConstruct): boolean {
   return construct.node.scopes.some((scope) => CHECKED.get(scope));
+}
+
+/** Picks the findings that any `LifecycleChecks` over the construct reports. Undefined if there is none. */
+export function reportedIn(construct: IConstruct): Reported | undefined {
+  const all = construct.node.scopes.flatMap((scope) => CHECKED.get(scope) ?? []);
+  return all.length === 0 ? undefined : (reports) => {
+    const shown = new Set(all.flatMap((reported) => reported()(reports)));
+    return reports.filter((report) => shown.has(report));
+  };
 }

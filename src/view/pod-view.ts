@@ -62,7 +62,7 @@ export function readPodView(workload: Workload, target: Target, index: ManifestI
   const membership = readMembership(workload, mesh, namespaceMetadata, injectedByDefault);
   const metadata = (namespaceMetadata && mesh.inherit?.(pod.metadata, namespaceMetadata)) ?? pod.metadata;
   const proxyIfInjected = mesh.proxy && attempt(() => readProxy(mesh.proxy!, metadata, containers, target));
-  const injected = membership.injected && !(proxyIfInjected instanceof InputError) ? proxyIfInjected : undefined;
+  const injected = !(proxyIfInjected instanceof InputError) && (membership.injected || proxyIfInjected?.isPresent) ? proxyIfInjected : undefined;
   const [proxy, gateway] = injected?.container?.role === 'app' ? [undefined, injected] : [injected, undefined];
   const services = index.servicesFor(namespace, pod.metadata.labels);
   const service = services.balancing[0]?.name;

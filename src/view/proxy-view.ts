@@ -14,6 +14,10 @@ export interface ProxyView extends ProxyState {
   readonly metadata: Metadata;
   /** The manifest's own container of that name. */
   readonly container?: ContainerView;
+  /** Whether the injector has run already, as on a running pod. The container is then the proxy itself, and no override of it. */
+  readonly isPresent: boolean;
+  /** Whether the injector would make it a native sidecar on this target, if it had not run yet. */
+  readonly wouldBeNative: boolean;
   /** Whether the app is held until the proxy is ready: by native mode, the mesh's hold or a hook in the manifest. */
   readonly holdsApp: boolean;
 }
@@ -23,7 +27,10 @@ export function readProxy(facts: SidecarProxy, metadata: Metadata, containers: r
   const state = facts.read(metadata);
   const name = facts.containerName;
   const container = containers.find((one) => one.name === name);
-  const native = container?.role !== 'app' && (container?.native || (state.pinnedNative ?? facts.isNativeByDefault(version)));
+  const wouldBeNative = container?.role !== 'app' && (container?.native || (state.pinnedNative ?? facts.isNativeByDefault(version)));
+  const isPresent = container !== undefined && facts.injectedMark !== undefined && metadata.annotations?.[facts.injectedMark] !== undefined;
+  const native = isPresent ? container.native : wouldBeNative;
   const holdsByHand = container?.field.at(-1) === 0 && container.steps.postStart.length > 0;
-  return Object.assign({ name, facts, native, metadata, container, holdsApp: native || holdsByHand || Boolean(state.holds) }, state);
+  const holdsApp = native || holdsByHand || Boolean(state.holds);
+  return Object.assign({ name, facts, native, metadata, container, isPresent, wouldBeNative, holdsApp }, state, isPresent && { pinnedNative: native });
 }

@@ -1,17 +1,20 @@
+import { deliver, Destination } from '../output/deliver';
+import { newTexts } from '../input/replace';
+import { fixReported } from './fix-findings';
 import { checkAll } from './run';
 import { Report } from '../../engine/report';
 import { applyBaseline, BaselineEntry, checkReplaceable, describeStale, formatBaseline, isEntryFor, readBaseline } from '../../findings/baseline';
-import { applyLevels, fails, Levels } from '../../findings/levels';
+import { applyLevels, fails, Levels, reportedUnder } from '../../findings/levels';
 import { printable } from '../../findings/printable';
 import { InputError } from '../../kubernetes/input-error';
 import { metadataOf } from '../../kubernetes/metadata';
-import { locateReport, tally } from '../formats/located';
+import { locateReport, tally, withProposal } from '../formats/located';
 import { formatMarkdown } from '../formats/markdown';
 import { formatSarif } from '../formats/sarif';
-import { extent, formatOmissions, omissionsOf, skippedNote } from '../formats/summary';
+import { extent, fixableNote, formatOmissions, omissionsOf, skippedNote } from '../formats/summary';
 import { formatText } from '../formats/text';
 import { Manifest } from '../input/manifest';
-import { CommonFlags, Input, readInput } from '../input/manifests';
+import { CommonFlags, Input, readInput, withTexts } from '../input/manifests';
 import { writeFiles } from '../output/write';
 import { isWithin } from '../repository/folders';
 import { count, hasColors, Terminal } from '../terminal';
@@ -20,6 +23,9 @@ export const FORMATS = ['text', 'json', 'sarif', 'markdown'] as const;
 
 export interface CheckFlags extends CommonFlags {
   readonly format: typeof FORMATS[number];
+  readonly fix?: boolean;
+  readonly diff?: boolean;
+  readonly unsafeFixes?: boolean;
   readonly failOn?: string;
   readonly includeInfo?: boolean;
   readonly baseline?: string;
@@ -29,7 +35,8 @@ export interface CheckFlags extends CommonFlags {
 /** @returns the exit code. */
 export async function checkCommand(paths: readonly string[], flags: CheckFlags, terminal: Terminal): Promise<number> {
   if (flags.writeBaseline !== undefined) checkReplaceable(flags.writeBaseline);
-  const input = await readInput(paths, flags, terminal);
+  const destination = destinationOf(paths, flags);
+  let input = await readInput(paths, flags, terminal);
   const { config, manifests } = input;
   const omissions = omissionsOf(input);
   if (manifests.length === 0) {
@@ -42,9 +49,19 @@ export async function checkCommand(paths: readonly string[], flags: CheckFlags, 
     failOn: flags.failOn?.toUpperCase() as Levels['failOn'] ?? config.levels.failOn,
     includeInfo: flags.includeInfo ?? config.levels.includeInfo,
   };
+  const { writeBaseline, baseline = config.baseline } = flags;
+  let changes = '';
+  if (destination) {
+    const reported = reportedUnder(levels, baseline === undefined ? [] : readBaseline(baseline));
+    const { replacements, notices } = fixReported(input, reported, flags.unsafeFixes ?? false);
+    const texts = newTexts(replacements);
+    deliver(input.sources, texts, destination, terminal);
+    for (const { finding } of applyLevels(notices, levels)) terminal.stderr.write(`warning: ${printable(`${finding.path} (${finding.resource}): ${finding.message}`)}\n`);
+    changes = `${flags.diff ? 'Would change' : 'Changed'} ${count(replacements.length, 'object')} in ${count(texts.size, 'file')}. `;
+    input = withTexts(input, texts);
+  }
   const reports = checkAll(input);
 
-  const { writeBaseline, baseline = config.baseline } = flags;
   if (writeBaseline !== undefined) {
     const accepted = applyLevels(reports, levels);
     writeFiles([{ path: writeBaseline, text: formatBaseline(accepted) }]);
@@ -56,17 +73,29 @@ export async function checkCommand(paths: readonly string[], flags: CheckFlags, 
   const isWhole = paths.every((path) => path === '-') ? flags.baseline !== undefined : paths.some((path) => isWithin(path, baselineFile ?? '.'));
   for (const entry of isWhole ? stale : staleInPart(stale, input, reports)) terminal.stderr.write(`${printable(describeStale(entry))}\n`);
 
-  const found = applyLevels(fresh, levels).map((report) => locateReport(report));
+  const found = applyLevels(fresh, levels).map((report) => withProposal(locateReport(report), report.propose()));
   const accepted = reports.length - fresh.length;
-  const summary = `${tally(found)} in ${extent(input)}.${accepted > 0 ? ` The baseline accepts ${count(accepted, 'finding')}.` : ''}${skippedNote(input)}`;
-  terminal.stdout.write({
-    text: () => formatText(found, summary, hasColors(terminal.stdout)) + formatOmissions(omissions),
+  const summary = `${changes}${tally(found)}${destination ? ' left' : ''} in ${extent(input)}.` +
+    `${accepted > 0 ? ` The baseline accepts ${count(accepted, 'finding')}.` : ''}${skippedNote(input)}`;
+  const fixable = fixableNote(found);
+  // Standard output may have the manifests or the patch.
+  const output = destination && destination !== 'files' ? terminal.stderr : terminal.stdout;
+  output.write({
+    text: () => formatText(found, summary, hasColors(output)) + formatOmissions(omissions) + (fixable && `${fixable}\n`),
     json: () => JSON.stringify(found.map(({ finding }) => finding), undefined, 2) + '\n',
     sarif: () => formatSarif(found, terminal.version),
-    markdown: () => formatMarkdown(found, summary, omissions),
+    markdown: () => formatMarkdown(found, `${summary} ${fixable}`.trim(), omissions),
   }[flags.format]());
   if (flags.format === 'json' || flags.format === 'sarif') terminal.stderr.write(formatOmissions(omissions));
   return found.some(({ finding }) => fails(finding, levels)) ? 1 : 0;
+}
+
+/** Undefined for a run that only reports. */
+function destinationOf(paths: readonly string[], { fix, diff }: CheckFlags): Destination | undefined {
+  if (!fix) return diff ? 'patch' : undefined;
+  if (paths.every((path) => path === '-')) return 'stream';
+  if (paths.includes('-')) throw new InputError('--fix cannot rewrite files and standard input in one run.', 'Name only files and folders, or only pipe manifests in.');
+  return 'files';
 }
 
 /**

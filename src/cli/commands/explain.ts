@@ -1,34 +1,44 @@
+import { describeAsIs, describeResult } from '../../explain/describe';
+import { Manifest } from '../input/manifest';
+import { ManifestIndex } from '../../manifest-index/manifest-index';
 import { describeAll } from './run';
-import { diagramPlan } from '../../explain/diagram';
-import { explainPlan } from '../../explain/explain';
 import { printable } from '../../findings/printable';
 import { InputError } from '../../kubernetes/input-error';
-import { Plan } from '../../plan/plan';
 import { intentFor } from '../config/intent';
 import { formatOmissions, omissionsOf } from '../formats/summary';
 import { CommonFlags, readInput } from '../input/manifests';
 import { Terminal } from '../terminal';
 
 export interface ExplainFlags extends CommonFlags {
+  readonly asIs?: boolean;
   readonly diagram?: boolean;
 }
 
-const AFTER_APPLY = 'This shows each pod as it would be after `cdk8s-lifecycle apply`, not as it is now.\n';
+const AFTER_APPLY = 'This shows each pod as it would be after `cdk8s-lifecycle apply`, not as it is now. For that, add --as-is.\n';
 
-/** Prints the plans that `apply` would carry out. @returns the exit code. */
+/** Prints the plans that `apply` would carry out, or the pods as they stand. @returns the exit code. */
 export async function explainCommand(paths: readonly string[], flags: ExplainFlags, terminal: Terminal): Promise<number> {
   const input = await readInput(paths, flags, terminal);
-  // Mermaid takes one chart at a time, and in Markdown any number.
-  const describe = flags.diagram ? (plan: Plan): string => `\`\`\`mermaid\n${diagramPlan(plan)}\`\`\`\n` : explainPlan;
-  const texts = describeAll(input, (manifest) => intentFor(manifest, input.config), describe).flatMap(({ manifest, texts: plans }) => {
-    if (!(plans instanceof InputError)) return plans;
+  const form = flags.diagram ? 'diagram' : 'text';
+  const describe = (manifest: Manifest, index: ManifestIndex): string[] | undefined => {
+    if (flags.asIs) return describeAsIs(form, manifest, manifest.cluster, index, input.config.levels);
+    const intent = intentFor(manifest, input.config);
+    return intent && describeResult(form, manifest, intent, index);
+  };
+  const texts = describeAll(input, describe).flatMap(({ manifest, texts: plans }) => {
+    if (!(plans instanceof InputError)) return plans.map((text) => flags.diagram ? fenced(text) : text);
     const address = { ...manifest.address, path: [...manifest.address.path, ...plans.field ?? []] };
-    terminal.stderr.write(`${printable(manifest.source.error(address, `There is no plan for this workload. ${plans.problem}`, plans.fix).message)}\n`);
+    terminal.stderr.write(`${printable(manifest.source.error(address, `${flags.asIs ? 'This workload cannot be read.' : 'There is no plan for this workload.'} ${plans.problem}`, plans.fix).message)}\n`);
     return [];
   });
 
   if (texts.length === 0) terminal.stderr.write('There is no workload to explain.\n');
-  else terminal.stdout.write([AFTER_APPLY, ...texts].join('\n'));
+  else terminal.stdout.write([...flags.asIs ? [] : [AFTER_APPLY], ...texts].join('\n'));
   terminal.stderr.write(formatOmissions(omissionsOf(input)));
   return 0;
+}
+
+/** Mermaid takes one chart at a time, and in Markdown any number. */
+function fenced(chart: string): string {
+  return `\`\`\`mermaid\n${chart}\`\`\`\n`;
 }

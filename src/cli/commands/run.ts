@@ -1,12 +1,16 @@
-import { checkDocument, indexOf } from '../../engine/check';
-import { fix, Fixed, planWorkload } from '../../engine/fix';
+import { Replacement } from '../input/replace';
+import { intentFor } from '../config/intent';
+import { metadataOf } from '../../kubernetes/metadata';
+import { Fixable } from '../../findings/finding';
+import { applyEdits, checkRepairable, reachesOthers, Repairable } from '../../engine/repair';
+import { indexOf } from '../../engine/check';
+import { fix, Fixed } from '../../engine/fix';
 import { Report, toReports } from '../../engine/report';
 import { notice } from '../../findings/notices';
 import { attempt } from '../../kubernetes/attempt';
 import { InputError } from '../../kubernetes/input-error';
 import { ManifestIndex } from '../../manifest-index/manifest-index';
-import { Intent } from '../../plan/intent';
-import { Plan } from '../../plan/plan';
+import { Intent, NO_OPTIONS } from '../../plan/intent';
 import { groupBy } from '../input/group-by';
 import { groupsOf, inInputOrder } from '../input/groups';
 import { incompleteness } from '../input/incomplete';
@@ -30,36 +34,63 @@ export interface Description {
 /** Undefined leaves the workload alone. */
 type IntentFor = (manifest: Manifest) => Intent | undefined;
 
+/** What `check --fix` would do about one finding: the object that it would change, and what that would become. */
+export interface Proposal extends Replacement {
+  readonly fixable: Fixable;
+}
+
+export interface Checked extends Report<Manifest> {
+  propose(): Proposal | undefined;
+}
+
 /** Every finding, `INFO` included. */
-export function checkAll(input: Input): Report<Manifest>[] {
-  const { owners } = input;
+export function checkAll(input: Input): Checked[] {
+  const { owners, config } = input;
   const reports = groupsOf(input).flatMap(({ cluster: { injectedByDefault }, members, copies, neighbours }) => {
-    const readings = indexedReadings([...members, ...neighbours]);
-    return [...members, ...copies.filter((copy) => owners.isLivePod(copy))].flatMap((manifest) =>
-      commonReports(readings.map(({ of, index }) => checkDocument(of(manifest), index, { injectedByDefault })))
-        .map((report) => ({ ...report, document: manifest })));
+    const all = [...members, ...neighbours];
+    const placeholders = new Placeholders(all);
+    const readings = indexedReadings(placeholders, all);
+    const editNeighbour = neighbourEditor(all);
+    return [...members, ...copies.filter((copy) => owners.isLivePod(copy))].flatMap((manifest) => {
+      const intent = manifest.target.kinds.of(manifest.object) && !owners.isCopy(manifest) && !incompleteness(manifest) ? intentFor(manifest, config) : undefined;
+      const found = readings.map(({ of, index }) => checkRepairable(of(manifest), { ...intent ?? NO_OPTIONS, injectedByDefault }, index));
+      const propose = (report: Repairable<Manifest>): Proposal | undefined => {
+        if (reachesOthers(report)) return editNeighbour(report);
+        const repairs = found.map((own) => own.find(({ finding }) => finding.message === report.finding.message)?.tryRemedy?.());
+        const object = repairs.every((one) => one !== undefined) ? placeholders.agreed(manifest, repairs.map(({ document }) => document.object)) : undefined;
+        return object && { fixable: repairs[0]!.fixable, manifest, object };
+      };
+      return commonReports(found).map((report) => ({ ...report, document: manifest, propose: () => intent && propose(report) }));
+    });
   });
   return owners.reportOnce(inInputOrder(input, reports, ({ document }) => document));
 }
 
+/** Carries out a remedy that edits one of the workload's neighbours. There is no proposal if the input has that object twice. */
+function neighbourEditor(manifests: readonly Manifest[]): (report: Report<Manifest>) => Proposal | undefined {
+  let byId: Map<string, Manifest[]> | undefined;
+  return ({ remedy, document }) => {
+    byId ??= groupBy(manifests, ({ object }) => [`${metadataOf(object).namespace}/${object.kind}/${metadataOf(object).name}`]);
+    const { edits = [], safe } = remedy!;
+    const [manifest, twin] = byId.get(`${metadataOf(document.object).namespace}/${edits[0].of!.kind}/${edits[0].of!.name}`) ?? [];
+    return manifest && !twin ? { fixable: safe ? Fixable.SAFE : Fixable.UNSAFE, manifest, object: applyEdits(manifest.object, edits) } : undefined;
+  };
+}
+
 /** One result for each object but those that a controller has made from another. */
-export function fixAll(input: Input, intentFor: IntentFor): Result[] {
+export function fixAll(input: Input, intentOf: IntentFor): Result[] {
   const results = groupsOf(input).flatMap(({ cluster: { injectedByDefault }, members, neighbours }) => {
     const all = [...members, ...neighbours];
     const placeholders = new Placeholders(all);
     const run = (refusals: readonly (InputError | undefined)[]): Fixed<Manifest>[][] => placeholders.readings.map(({ of }) => {
       const documents = all.map(of);
       const own = new Set(documents.filter((_, at) => at < members.length && !refusals[at]));
-      return fix(documents, { injectedByDefault, intentFor: (manifest) => own.has(manifest) ? intentFor(manifest) : undefined });
+      return fix(documents, { injectedByDefault, intentFor: (manifest) => own.has(manifest) ? intentOf(manifest) : undefined });
     });
-    const incomplete = members.map((manifest) => manifest.target.kinds.of(manifest.object) && intentFor(manifest) && incompleteness(manifest));
+    const incomplete = members.map((manifest) => manifest.target.kinds.of(manifest.object) && intentOf(manifest) && incompleteness(manifest));
     const trial = run(incomplete);
-    const refusals = members.map((manifest, at) => {
-      const object = placeholders.restore(manifest, trial[0][at].object);
-      const agree = placeholders.readings.length === 1 ||
-        placeholders.readings.every(({ fill }, reading) => isSame(fill(object), fill(trial[reading][at].object)));
-      return agree ? incomplete[at] : dependsOnPlaceholder(manifest);
-    });
+    const refusals = members.map((manifest, at) =>
+      placeholders.agreed(manifest, trial.map((fixed) => fixed[at].object)) ? incomplete[at] : dependsOnPlaceholder(manifest));
     const runs = refusals.every((refusal, at) => refusal === incomplete[at]) ? trial : run(refusals);
 
     return members.map((manifest, at) => {
@@ -75,24 +106,25 @@ export function fixAll(input: Input, intentFor: IntentFor): Result[] {
   return inInputOrder(input, results, ({ manifest }) => manifest);
 }
 
-export function describeAll(input: Input, intentFor: IntentFor, describe: (plan: Plan) => string): Description[] {
+/** @param describe gives the texts for one workload, or undefined to leave it out. It may throw an `InputError`. */
+export function describeAll(input: Input, describe: (manifest: Manifest, index: ManifestIndex) => string[] | undefined): Description[] {
   const results = groupsOf(input).flatMap(({ members, neighbours }) => {
-    const readings = indexedReadings([...members, ...neighbours]);
+    const all = [...members, ...neighbours];
+    const readings = indexedReadings(new Placeholders(all), all);
     // Of the Pods of one controller, the first stands for all.
     return [...groupBy(members, (manifest) => [input.owners.familyOf(manifest) ?? manifest]).values()].flatMap(([manifest]) => {
-      const intent = manifest.target.kinds.of(manifest.object) && intentFor(manifest);
-      if (!intent) return [];
+      if (!manifest.target.kinds.of(manifest.object)) return [];
       const texts = incompleteness(manifest) ?? attempt(() => {
-        const [first, ...others] = readings.map(({ of, index }) => planWorkload(of(manifest), intent, index).map(describe));
+        const [first, ...others] = readings.map(({ of, index }) => describe(of(manifest), index));
         if (!others.every((other) => isSame(other, first))) throw dependsOnPlaceholder(manifest);
         return first;
       });
-      return { manifest, texts };
+      return texts ? { manifest, texts } : [];
     });
   });
   return inInputOrder(input, results, ({ manifest }) => manifest);
 }
 
-function indexedReadings(manifests: readonly Manifest[]): (Reading & { index: ManifestIndex })[] {
-  return new Placeholders(manifests).readings.map((reading) => ({ ...reading, index: indexOf(manifests.map(reading.of)) }));
+function indexedReadings({ readings }: Placeholders, manifests: readonly Manifest[]): (Reading & { index: ManifestIndex })[] {
+  return readings.map((reading) => ({ ...reading, index: indexOf(manifests.map(reading.of)) }));
 }

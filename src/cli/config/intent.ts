@@ -5,11 +5,12 @@ import { Intent } from '../../plan/intent';
 import { Manifest } from '../input/manifest';
 
 /** `defaults` and each of `overrides` are one `applyDefaults()`, and each is nearer than the one before. */
-export function intentFor({ object, cluster: { injectedByDefault } }: Manifest, { defaults, overrides }: Config): Intent | undefined {
+export function intentFor({ object, builds, cluster: { injectedByDefault } }: Manifest, { defaults, overrides }: Config): Intent | undefined {
   const workload = selectableOf(object);
   const layers: Layer[] = [defaults, ...overrides].flatMap((policy, index) =>
     isSelected(workload, policy) ? [{ options: policy.options, call: index === 0 ? 'defaults' : `overrides[${index - 1}]`, scopeDepth: index }] : []);
   if (layers.length === 0) return undefined;
   // `check` knows only the target's word on this, and the two have to agree.
-  return mergeLayers([...layers, { options: { injectedByDefault }, call: 'the target', scopeDepth: overrides.length + 1 }]);
+  const intent = mergeLayers([...layers, { options: { injectedByDefault }, call: 'the target', scopeDepth: overrides.length + 1 }]);
+  return { ...intent, keepsPlaces: builds.length > 0 };
 }

@@ -1,5 +1,6 @@
+import { Replacement } from '../input/replace';
 import { Report } from '../../engine/report';
-import { Finding, Severity } from '../../findings/finding';
+import { Finding, Fixable, Severity } from '../../findings/finding';
 import { Json, withValueAt } from '../../kubernetes/json';
 import { groupBy } from '../input/group-by';
 import { Manifest } from '../input/manifest';
@@ -13,6 +14,8 @@ export interface Located {
   /** The last line of the field at fault. */
   readonly lastLine: number;
   readonly template?: string;
+  /** What its fix would make of an object. */
+  readonly replacement?: Replacement;
 }
 
 /**
@@ -26,6 +29,10 @@ export function locateReport(
   const root = withValueAt({}, address.path, object);
   const { first, last } = source.linesOf({ ...address, path: [...address.path, ...field] }, root);
   return { finding: { ...finding, ...source.name !== STDIN && { file: source.name }, line: first }, source, lastLine: last, template };
+}
+
+export function withProposal(located: Located, proposal: (Replacement & { fixable: Fixable }) | undefined): Located {
+  return proposal ? { ...located, finding: { ...located.finding, fixable: proposal.fixable }, replacement: proposal } : located;
 }
 
 /** Findings with one rule, severity and fix. Those with the same message as well are together. */

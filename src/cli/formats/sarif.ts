@@ -1,7 +1,10 @@
+import { Replacement } from '../input/replace';
+import { FIX_FLAGS } from './summary';
+import { changedLines } from './changed-lines';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Located, resourceOf } from './located';
-import { Severity } from '../../findings/finding';
+import { Fixable, Severity } from '../../findings/finding';
 import { ALL_RULES } from '../../rules';
 import { isWithin, pathFrom } from '../repository/folders';
 
@@ -16,7 +19,7 @@ export function formatSarif(all: readonly Located[], version: string): string {
     help: { text: literal(`${description} Fix: ${fix}`), markdown: `${description}\n\n**Fix:** ${fix}` },
     properties: { tags: ['kubernetes', 'reliability'] },
   }));
-  const results = all.map(({ finding, template }) => ({
+  const results = all.map(({ finding, template, replacement }) => ({
     ruleId: finding.ruleId,
     ruleIndex: rules.findIndex(({ id }) => id === finding.ruleId),
     level: LEVELS[finding.severity],
@@ -29,9 +32,22 @@ export function formatSarif(all: readonly Located[], version: string): string {
       },
       logicalLocations: [{ fullyQualifiedName: [finding.resourceNamespace, finding.resource, finding.field].filter(Boolean).join('/'), kind: 'resource' }],
     }],
+    fixes: replacement && finding.file !== undefined ? fixesOf(replacement, finding.fixable!) : undefined,
   }));
   const run = { tool: { driver: { name: 'cdk8s-lifecycle', semanticVersion: version, rules } }, results };
   return JSON.stringify({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, undefined, 2) + '\n';
+}
+
+function fixesOf(replacement: Replacement, fixable: Fixable): object[] | undefined {
+  const replacements = changedLines(replacement).map(({ line, removed, added }) => ({
+    // The last line of a file may have no line break, and so no next line to end at.
+    deletedRegion: removed.at(-1)?.endsWith('\n') === false
+      ? { startLine: line, startColumn: 1, endLine: line + removed.length - 1, endColumn: removed.at(-1)!.length + 1 }
+      : { startLine: line, startColumn: 1, endLine: line + removed.length, endColumn: 1 },
+    insertedContent: { text: added.join('') },
+  }));
+  const artifactChanges = [{ artifactLocation: { uri: uriOf(replacement.manifest.source.name) }, replacements }];
+  return replacements.length === 0 ? undefined : [{ description: { text: `The change that ${FIX_FLAGS[fixable]} makes.` }, artifactChanges }];
 }
 
 /** In a SARIF message, braces make a placeholder, and brackets before a parenthesis a link. */

@@ -1,3 +1,5 @@
+import { Located } from './located';
+import { Fixable } from '../../findings/finding';
 import { printable } from '../../findings/printable';
 import { groupBy } from '../input/group-by';
 import { Input } from '../input/manifests';
@@ -19,6 +21,15 @@ export function extent({ manifests, sources, owners }: Input): string {
 export function skippedNote({ skipped, patches }: Input): string {
   return (skipped === 0 ? '' : ` Skipped ${count(skipped, 'document')} that ${skipped === 1 ? 'is' : 'are'} not Kubernetes.`) +
     (patches === 0 ? '' : ` Skipped ${patches} Kustomize ${patches === 1 ? 'patch' : 'patches'}.`);
+}
+
+export const FIX_FLAGS = { [Fixable.SAFE]: '`check --fix`', [Fixable.UNSAFE]: '`check --fix --unsafe-fixes`' };
+
+/** How many of the findings can be fixed, and by which flag. Empty if none can. */
+export function fixableNote(all: readonly Located[]): string {
+  const [safe, unsafe] = [Fixable.SAFE, Fixable.UNSAFE].map((kind) => all.filter(({ finding }) => finding.fixable === kind).length);
+  if (safe === 0) return unsafe === 0 ? '' : `${count(unsafe, 'finding')} can be fixed with ${FIX_FLAGS.unsafe}.`;
+  return `${count(safe, 'finding')} can be fixed with ${FIX_FLAGS.safe}${unsafe === 0 ? '' : `, and ${unsafe} more with ${FIX_FLAGS.unsafe}`}.`;
 }
 
 export function omissionsOf({ unrendered }: Input): Omission[] {

@@ -1,3 +1,6 @@
+import { count } from '../terminal';
+import { FIX_FLAGS } from './summary';
+import { changedLines } from './changed-lines';
 import { createColors } from 'picocolors';
 import { groupRepeats, Located, resourceOf } from './located';
 import { Severity } from '../../findings/finding';
@@ -5,6 +8,8 @@ import { printable } from '../../findings/printable';
 
 const EXCERPT_LINES = 3;
 const EXCERPT_WIDTH = 120;
+/** A fix that adds a helper is too long to read here. */
+const EXAMPLE_LINES = 16;
 
 /** Each cause once, with the lines of its first place and a list of the others. */
 export function formatText(all: readonly Located[], summary: string, colors: boolean): string {
@@ -17,6 +22,7 @@ export function formatText(all: readonly Located[], summary: string, colors: boo
     bold(`${paint[severity](severity.toLowerCase())} ${ruleId}`),
     ...causes.flatMap(({ message, places: [first, ...others] }) => [`  ${printable(message)}`, place(first), ...excerpt(first).map(dim), ...others.map(place)]),
     `  ${bold('Fix:')} ${printable(fix)}`,
+    ...example(causes.flatMap(({ places }) => places), colors),
   ].join('\n'));
   return [...groups, summary].join('\n\n') + '\n';
 }
@@ -24,8 +30,28 @@ export function formatText(all: readonly Located[], summary: string, colors: boo
 function excerpt({ finding: { line }, lastLine, source }: Located): string[] {
   const last = Math.min(lastLine, line + EXCERPT_LINES - 1);
   return Array.from({ length: last - line + 1 }, (_, index) => {
-    const text = source.lines.line(line + index, EXCERPT_WIDTH + 1);
-    const shown = text.length > EXCERPT_WIDTH ? `${text.slice(0, EXCERPT_WIDTH)}…` : text;
-    return `    ${String(line + index).padStart(String(last).length)} | ${printable(shown)}`.trimEnd();
+    return `    ${String(line + index).padStart(String(last).length)} | ${shortened(source.lines.line(line + index, EXCERPT_WIDTH + 1))}`.trimEnd();
   });
+}
+
+/** The lines that the fix would change, at the first of the places that has one. */
+function example(places: readonly Located[], colors: boolean): string[] {
+  const { red, green } = createColors(colors);
+  const { replacement, finding } = places.find((place) => place.replacement) ?? {};
+  const changes = replacement ? changedLines(replacement) : [];
+  if (changes.length === 0) return [];
+  const width = String(changes.at(-1)!.line + changes.at(-1)!.removed.length).length;
+  const lines = changes.flatMap(({ line, removed, added }) => [
+    ...removed.map((text, at) => red(`    ${String(line + at).padStart(width)} - ${shortened(text.trimEnd())}`)),
+    ...added.map((text, at) => green(`    ${(at === 0 && removed.length === 0 ? String(line) : '').padStart(width)} + ${shortened(text.trimEnd())}`)),
+  ]);
+  return [
+    `  ${FIX_FLAGS[finding!.fixable!]} would change ${printable(replacement!.manifest.source.name)} like this:`,
+    ...lines.slice(0, EXAMPLE_LINES),
+    ...lines.length > EXAMPLE_LINES ? [`    and ${count(lines.length - EXAMPLE_LINES, 'more line')}, which --diff shows.`] : [],
+  ];
+}
+
+function shortened(text: string): string {
+  return printable(text.length > EXCERPT_WIDTH ? `${text.slice(0, EXCERPT_WIDTH)}…` : text);
 }

@@ -1,3 +1,4 @@
+import { groupBy } from './group-by';
 import { findFiles, FoundFile, readStream, readText } from './files';
 import { incompleteness } from './incomplete';
 import { Manifest } from './manifest';
@@ -87,6 +88,19 @@ export async function readInput(paths: readonly string[], flags: CommonFlags, te
     ...manifests.flatMap(({ object }) => unrenderedObject(object) ?? []),
   ];
   return { config, sources, manifests, owners: new Owners(manifests), skipped, patches, unrendered };
+}
+
+/** The input as it is once some of its sources have these texts. */
+export function withTexts(input: Input, texts: ReadonlyMap<Source, string>): Input {
+  const bySource = groupBy(input.manifests, ({ source }) => [source]);
+  const contents = input.sources.map((old) => {
+    const own = bySource.get(old) ?? [];
+    if (!texts.has(old)) return { source: old, own };
+    const { source, objects } = contentOf(new Source(old.name, texts.get(old)!));
+    return { source, own: own.map((manifest, at) => ({ ...manifest, ...objects[at], source })) };
+  });
+  const manifests = contents.flatMap(({ own }) => own);
+  return { ...input, sources: contents.map(({ source }) => source), manifests, owners: new Owners(manifests) };
 }
 
 /** In a folder, what is no manifest is passed over. A file that the user names has to be one. */

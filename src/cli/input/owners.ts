@@ -1,11 +1,10 @@
 import { Manifest } from './manifest';
 import { Report } from '../../engine/report';
-import { containerOf } from '../../findings/baseline';
 import { suppressionReason } from '../../findings/suppression';
 import { isJson, Json, valueAt } from '../../kubernetes/json';
 import { groupOf } from '../../kubernetes/kinds';
 import { displayNameOf, metadataOf } from '../../kubernetes/metadata';
-import { templatePathsOf } from '../../kubernetes/workload';
+import { containerNameAt, templatePathsOf } from '../../kubernetes/workload';
 
 /** The last of an object's chain of controllers: the Deployment of a Pod, or its ReplicaSet if the input has no more. */
 interface Owner {
@@ -54,7 +53,7 @@ export class Owners {
   public reportOnce<R extends Report<Manifest>>(reports: readonly R[]): R[] {
     if (this.owners.size === 0) return [...reports];
     const causeOf = ({ document, finding, field }: R): string =>
-      JSON.stringify([this.familyOf(document) ?? idOf(document), finding.ruleId, containerOf(document.object, field)]);
+      JSON.stringify([this.familyOf(document) ?? idOf(document), finding.ruleId, containerNameAt(document.object, field)]);
     const first = new Map<string, Manifest>();
     for (const report of [...reports].sort((a, b) => this.rankOf(a.document) - this.rankOf(b.document))) {
       if (!first.has(causeOf(report))) first.set(causeOf(report), report.document);

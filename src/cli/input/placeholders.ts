@@ -1,3 +1,4 @@
+import { isSame } from '../yaml/align';
 import { Manifest } from './manifest';
 import { Report } from '../../engine/report';
 import { InputError } from '../../kubernetes/input-error';
@@ -39,6 +40,12 @@ export class Placeholders {
     const nameOf = (value: unknown): unknown => typeof value === 'number' ? this.names[value - HIGH] : undefined;
     return numericFields(output, (value) => nameOf(value) !== undefined)
       .reduce((object, field) => withValueAt(object, field, nameOf(valueAt(object, field))), output);
+  }
+
+  /** The output with its placeholders, if the engine has done the same to the manifest under each reading. */
+  public agreed(manifest: Manifest, outputs: readonly Json[]): Json | undefined {
+    const object = this.restore(manifest, outputs[0]);
+    return outputs.length === 1 || this.readings.every(({ fill }, at) => isSame(fill(object), fill(outputs[at]))) ? object : undefined;
   }
 
   private reading(numberFor: (index: number, key: string) => number): Reading {

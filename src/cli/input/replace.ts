@@ -1,15 +1,26 @@
-import { FoundObject } from './objects';
+import { isSame } from '../yaml/align';
+import { groupBy } from './group-by';
+import { Manifest } from './manifest';
 import { Source } from './source';
 import { Json, valueAt, withValueAt } from '../../kubernetes/json';
 import { rewriteYaml } from '../yaml/rewrite';
 
 export interface Replacement {
-  readonly manifest: FoundObject;
+  readonly manifest: Manifest;
   readonly object: Json;
 }
 
-/** The text of the source with other objects in the place of some. Throws an `InputError` if it would not read back as those. */
-export function replaceObjects(source: Source, replacements: readonly Replacement[]): string {
+/** The new text of each source in which an object has changed. Every text is made and read back before any is written. */
+export function newTexts(replacements: readonly Replacement[]): Map<Source, string> {
+  const changed = replacements.filter(({ manifest, object }) => !isSame(manifest.object, object));
+  return new Map([...groupBy(changed, ({ manifest }) => [manifest.source])].map(([source, own]) => {
+    const parts = newParts(source, own);
+    return [source, source.parts.map(({ text }, part) => parts.get(part) ?? text).join('')];
+  }));
+}
+
+/** By index, the texts of the parts that hold these objects. Throws an `InputError` if one would not read back as it should. */
+export function newParts(source: Source, replacements: readonly Replacement[]): Map<number, string> {
   const wanted = new Map<number, readonly unknown[]>();
   for (const { manifest: { address: { part, document, path } }, object } of replacements) {
     const values = wanted.get(part) ?? source.parts[part].values;
@@ -17,13 +28,13 @@ export function replaceObjects(source: Source, replacements: readonly Replacemen
     const { apiVersion, kind } = valueAt(values, [document, ...path]) as Json;
     wanted.set(part, withValueAt(values, [document, ...path], { ...object, apiVersion, kind }));
   }
-  return source.parts.map(({ text }, part) => {
-    const result = wanted.has(part) ? rewriteYaml(text, wanted.get(part)!) : text;
-    if (result !== undefined) return result;
+  return new Map([...wanted].map(([part, values]) => {
+    const result = rewriteYaml(source.parts[part].text, values);
+    if (result !== undefined) return [part, result];
     throw source.error(
       { part, document: 0, path: [] },
       'The edit of this document did not read back as it should, so nothing was written.',
       'Write out its anchors and aliases, or leave the workload out with defaults.exclude in the config file.',
     );
-  }).join('');
+  }));
 }

@@ -26,6 +26,7 @@ export function sidecarProxy(install: Install): SidecarProxy {
   const { minor } = install;
   return {
     containerName: 'istio-proxy',
+    injectedMark: 'sidecar.istio.io/status',
     setupContainers: ['istio-init', 'istio-validation'],
     ports: [15001, 15006, 15090],
     uid: 1337,

@@ -1,0 +1,34 @@
+import { checkAll, fixAll } from './run';
+import { reachesOthers } from '../../engine/repair';
+import { Report } from '../../engine/report';
+import { Fixable } from '../../findings/finding';
+import { Reported } from '../../findings/levels';
+import { intentFor } from '../config/intent';
+import { Manifest } from '../input/manifest';
+import { Input } from '../input/manifests';
+import { Replacement } from '../input/replace';
+import { isSame } from '../yaml/align';
+
+export interface Fixes {
+  /** One for each object that has changed. */
+  readonly replacements: readonly Replacement[];
+  /** The fixes that were not made, and the workloads that were left alone. */
+  readonly notices: readonly Report<Manifest>[];
+}
+
+/** What `check --fix` makes of the input. The config's policy has no say, but for which workloads to leave out and how to wrap a command. */
+export function fixReported(input: Input, reported: Reported, unsafeFixes: boolean): Fixes {
+  const found = reported(checkAll(input)).filter(({ remedy }) => remedy && (remedy.safe || unsafeFixes));
+  // The engine fills in placeholders in a copy of a manifest, which keeps its address.
+  const faulty = new Set(found.map(({ document }) => document.address));
+  const results = found.length === 0 ? [] : fixAll(input, (manifest) => {
+    const intent = faulty.has(manifest.address) ? intentFor(manifest, input.config) : undefined;
+    return intent && { ...intent, sources: {}, findingsOnly: true, unsafeFixes, reported };
+  });
+  const neighbours = found.filter(reachesOthers).flatMap(({ propose }) => propose() ?? []).filter(({ fixable }) => fixable === Fixable.SAFE || unsafeFixes);
+  const changed = [...results, ...neighbours].filter(({ manifest, object }) => !isSame(manifest.object, object));
+  return {
+    replacements: [...new Map(changed.map((replacement) => [replacement.manifest, replacement])).values()],
+    notices: results.flatMap(({ reports }) => reports.filter(({ finding: { ruleId } }) => ruleId === 'fix-dropped' || ruleId === 'workload-left-unchanged')),
+  };
+}

@@ -1,0 +1,48 @@
+import { MODE_OPTIONS } from '../plan/options';
+import { applyLevels } from '../findings/levels';
+import { checkDocument } from './check';
+import { repair, Repair } from './repair';
+import { Document } from './report';
+import { Fixable } from '../findings/finding';
+import { notice } from '../findings/notices';
+import { Problem } from '../findings/problem';
+import { InputError, quoted } from '../kubernetes/input-error';
+import { Json } from '../kubernetes/json';
+import { ManifestIndex } from '../manifest-index/manifest-index';
+import { Intent } from '../plan/intent';
+
+/** The options that have a say in how a finding is fixed. */
+const HEEDED: readonly string[] = [...MODE_OPTIONS, 'preStopDelay', 'startupTimeout', 'entrypoints', 'injectedByDefault', 'keepMeshMembership'];
+
+/** A construct, and a workload that an explicit call covers, get the policy whatever the defaults say. */
+export function isFindingsOnly({ findingsOnly, bestEffort, construct }: Intent): boolean {
+  return Boolean(findingsOnly && bestEffort && !construct);
+}
+
+/** Each fix takes away a finding and adds none of another rule or container, so this is only a backstop. */
+const MOST_FIXES = 200;
+
+/** Fixes a workload's reported findings, one at a time until none is left that may be fixed. The problems are the fixes that were dropped. */
+export function fixFindings(original: Document, intent: Intent, index: ManifestIndex): { object: Json; problems: Problem[] } {
+  let state: Pick<Repair, 'document' | 'reports'> = { document: original, reports: checkDocument(original, index, intent) };
+  let problems: Problem[] = [];
+  const next = (): Repair | undefined => {
+    problems = [];
+    // An edit comes before a need, which may leave a record that would take the edit for a person's.
+    const wanted = (intent.reported?.(state.reports) ?? applyLevels(state.reports, {})).filter(({ remedy }) => remedy && (remedy.safe || intent.unsafeFixes));
+    for (const report of wanted.sort((a, b) => Number(a.remedy!.need !== undefined) - Number(b.remedy!.need !== undefined))) {
+      const result = repair(report, state.reports, intent, index);
+      if (result instanceof InputError) problems.push(notice('fix-dropped', report.field, `The fix for ${report.finding.ruleId} is not made. ${result.problem}`, result.fix));
+      else if (result && (result.fixable === Fixable.SAFE || intent.unsafeFixes)) return result;
+    }
+    return undefined;
+  };
+  for (let made = 0, repaired = next(); repaired && made < MOST_FIXES; made++, repaired = next()) state = repaired;
+  return { object: state.document.object, problems: [...idleOptions(intent), ...problems] };
+}
+
+function idleOptions({ sources = {} }: Intent): Problem[] {
+  const idle = [...new Set(Object.keys(sources).map((option) => option.split('.')[0]))].filter((option) => !HEEDED.includes(option));
+  const message = `With findingsOnly, ${quoted(idle)} ${idle.length > 1 ? 'have' : 'has'} no effect.`;
+  return idle.length === 0 ? [] : [notice('option-has-no-effect', [], message, 'Remove the option, or findingsOnly.')];
+}

@@ -1,0 +1,53 @@
+import { asWritten } from './as-written';
+import { fixOnce } from './fix-workload';
+import { Document } from './report';
+import { Need } from '../findings/remedy';
+import { isHelper } from '../helpers/tool-containers';
+import { allContainers } from '../kubernetes/containers';
+import { Json, valueAt, withoutValueAt } from '../kubernetes/json';
+import { readWorkloads } from '../kubernetes/workload';
+import { Intent, NO_OPTIONS } from '../plan/intent';
+import { RECORD_FIELD } from '../record/annotation';
+import { podField, PodView } from '../view/pod-view';
+import { SIDECARS_ANNOTATION } from '../view/sidecars-annotation';
+
+/**
+ * Meets one need with the whole planner, and with none of its defaults. Throws an `InputError` where there can be no plan.
+ *
+ * @param options of which only those count that tell how to read a pod and how to wrap it.
+ */
+export function meetByPlan(document: Document, view: PodView, need: Need, { injectedByDefault, entrypoints, startupTimeout }: Intent): Json {
+  const intent: Intent = {
+    ...NO_OPTIONS,
+    bestEffort: true,
+    keepMeshMembership: true,
+    without: need.kind === 'native proxy' || need.kind === 'proxy ends' ? ['delay'] : ['delay', 'native proxy'],
+    injectedByDefault,
+    entrypoints,
+    startupTimeout,
+    ...optionsFor(need, view),
+  };
+  const planned = asWritten(document.object, fixOnce(document, intent, view.index).object, view.facts);
+  return valueAt(document.object, RECORD_FIELD) === undefined ? withoutNeedlessNotes(planned, view) : planned;
+}
+
+function optionsFor(need: Need, { apps, containers, gracePeriod }: PodView): Partial<Intent> {
+  if (need.kind === 'delay') {
+    const added = need.seconds - Math.max(...apps.map(({ preStop }) => preStop.delay));
+    return { preStopDelay: need.seconds, terminationGracePeriod: gracePeriod + added, overrideExisting: true };
+  }
+  if (need.kind !== 'sidecar' && need.kind !== 'later stop') return {};
+  // An ordinary container has always started after the init containers, which may prepare its credentials.
+  const isOrdinary = containers.some(({ name, native }) => name === need.name && !native);
+  return { sidecars: [{ traits: { name: need.name, ...isOrdinary && { afterInitContainers: true } } }] };
+}
+
+/** Without a helper, the edit is the user's from now on. A native sidecar shows by itself that it is one. */
+function withoutNeedlessNotes(object: Json, before: PodView): Json {
+  const pods = readWorkloads(object, before.facts).map(({ pod }) => pod);
+  if (pods.some(({ spec }) => allContainers(spec).some(isHelper))) return object;
+  const bare = withoutValueAt(object, RECORD_FIELD);
+  const annotation = podField(before, 'metadata', 'annotations', SIDECARS_ANNOTATION);
+  const hasOrdinary = pods.some(({ metadata, spec }) => spec.containers.some(({ name }) => metadata.annotations?.[SIDECARS_ANNOTATION]?.includes(`"name":"${name}"`)));
+  return hasOrdinary || before.declared.sidecars.length > 0 ? bare : withoutValueAt(bare, annotation);
+}

@@ -1,0 +1,128 @@
+import { checkDocument } from './check';
+import { meetByPlan } from './meet-need';
+import { Document, Report } from './report';
+import { Fixable, Severity } from '../findings/finding';
+import { Edit, Need, Remedy } from '../findings/remedy';
+import { attempt } from '../kubernetes/attempt';
+import { InputError } from '../kubernetes/input-error';
+import { FieldPath, isSame, Json, valueAt, withoutValueAt, withValueAt } from '../kubernetes/json';
+import { containerNameAt, readWorkloads } from '../kubernetes/workload';
+import { ManifestIndex } from '../manifest-index/manifest-index';
+import { meetInPlace } from '../plan/in-place';
+import { Intent } from '../plan/intent';
+import { PodView, readPodView } from '../view/pod-view';
+
+// Carries out the remedy of one finding, and checks that it does what it should.
+
+/** A remedy that has been carried out. */
+export interface Repair<D extends Document = Document> {
+  readonly fixable: Fixable;
+  /** With the repaired object. */
+  readonly document: D;
+  /** All that the rules find in it. */
+  readonly reports: readonly Report<D>[];
+}
+
+/** A remedy may bring a finding that has a remedy of its own, as a longer grace period does behind a legacy proxy. */
+const MOST_FOLLOW_UPS = 4;
+
+/** Whether its remedy can be judged only together with the objects around the workload. */
+export function reachesOthers({ remedy }: Report): boolean {
+  return remedy?.edits?.some(({ of }) => of) ?? false;
+}
+
+export function applyEdits(object: Json, edits: readonly Edit[]): Json {
+  return edits.reduce((result, { field, value }) => value === undefined ? withoutValueAt(result, field) : withValueAt(result, field, value), object);
+}
+
+/**
+ * The workload without this finding and with no new one, or why it cannot be had. Undefined for a finding with no remedy of the workload's own.
+ *
+ * @param known all the findings of the report's document.
+ */
+export function repair<D extends Document>(report: Report<D>, known: readonly Report<D>[], intent: Intent, index: ManifestIndex): Repair<D> | InputError | undefined {
+  const settle = (fixing: Report<D>, among: readonly Report<D>[], followUps: number): Repair<D> | InputError | undefined => {
+    if (!fixing.remedy || reachesOthers(fixing)) return undefined;
+    let refusal: InputError | undefined;
+    for (const way of waysOf(fixing, fixing.remedy, intent, index)) {
+      const result = attempt(() => {
+        const { object, safe } = way();
+        const document = { ...fixing.document, object };
+        const reports = checkDocument(document, index, intent);
+        if (countLike(fixing, reports) >= countLike(fixing, among)) return undefined;
+        if (intent.keepsPlaces && !keepsPlaces(fixing.document, object)) throw MOVES_A_CONTAINER;
+        const [added] = newReports(reports, known);
+        if (!added) return { fixable: safe ? Fixable.SAFE : Fixable.UNSAFE, document, reports };
+        const next = followUps < MOST_FOLLOW_UPS ? settle(added, reports, followUps + 1) : undefined;
+        if (next && !(next instanceof InputError) && countLike(fixing, next.reports) < countLike(fixing, among)) return safe ? next : { ...next, fixable: Fixable.UNSAFE };
+        throw new InputError(`It would bring a new finding: ${added.finding.message}`, added.finding.fix);
+      });
+      if (result && !(result instanceof InputError)) return result;
+      refusal ??= result;
+    }
+    return refusal;
+  };
+  return settle(report, known, 0);
+}
+
+/** A report whose remedy can be tried. That takes another run of the rules, so it is done only for findings that are shown. */
+export interface Repairable<D extends Document = Document> extends Report<D> {
+  tryRemedy?(): Pick<Repair<D>, 'fixable' | 'document'> | undefined;
+}
+
+/** The findings of one document, of any kind. */
+export function checkRepairable<D extends Document>(document: D, intent: Intent, index: ManifestIndex): Repairable<D>[] {
+  const reports = checkDocument(document, index, intent);
+  return reports.map((report) => !report.remedy ? report : {
+    ...report,
+    tryRemedy: () => {
+      const result = repair(report, reports, intent, index);
+      return result instanceof InputError ? undefined : result;
+    },
+  });
+}
+
+/** The warnings and errors that are not among the known ones, for that rule and container, or are there only at a lower severity. */
+export function newReports<R extends Report>(reports: readonly R[], known: readonly Report[]): R[] {
+  return reports.filter((report) => report.finding.severity !== Severity.INFO && countLike(report, known) === 0);
+}
+
+function countLike(report: Report, among: readonly Report[]): number {
+  const { ruleId, severity } = report.finding;
+  const containerOf = ({ document, field }: Report): string | undefined => containerNameAt(document.object, field);
+  return among.filter((other) => other.finding.ruleId === ruleId && containerOf(other) === containerOf(report) &&
+    (other.finding.severity === severity || other.finding.severity === Severity.ERROR)).length;
+}
+
+const MOVES_A_CONTAINER = new InputError(
+  'It would move a container, and a kustomization builds on this file, whose patches may go by the container\'s place.',
+  'Move the container by hand, and bring the patches in line.',
+);
+
+/** Whether each container is still in its list, at its index. */
+function keepsPlaces({ object: before, target }: Document, after: Json): boolean {
+  return readWorkloads(before, target.kinds.of(before)!).every(({ templatePath, pod }) => (['containers', 'initContainers'] as const).every((list) =>
+    (pod.spec[list] ?? []).every(({ name }, at) => valueAt(after, [...templatePath, 'spec', list, at, 'name']) === name)));
+}
+
+/** The ways to carry out a remedy, the smallest first. Each throws an `InputError` if it cannot be taken. */
+function waysOf(report: Report, { safe, edits = [], need }: Remedy, intent: Intent, index: ManifestIndex): (() => { object: Json; safe: boolean })[] {
+  const document = { ...report.document, object: applyEdits(report.document.object, edits) };
+  if (!need) return [() => ({ object: document.object, safe })];
+  const wanted: Need = need.kind === 'delay' ? { ...need, seconds: Math.max(need.seconds, intent.preStopDelay ?? 0) } : need;
+  const view = (): PodView => viewAt(document, report.field, intent, index);
+  return [
+    () => {
+      const inPlace = meetInPlace(view(), wanted);
+      return { object: applyEdits(document.object, inPlace?.edits ?? []), safe: safe && Boolean(inPlace?.safe) };
+    },
+    () => ({ object: meetByPlan(document, view(), wanted, intent), safe: false }),
+  ];
+}
+
+/** Of the pod template that holds the field. */
+function viewAt({ object, target }: Document, field: FieldPath, { injectedByDefault = false }: Intent, index: ManifestIndex): PodView {
+  const workloads = readWorkloads(object, target.kinds.of(object)!);
+  const workload = workloads.find(({ templatePath }) => isSame(templatePath, field.slice(0, templatePath.length))) ?? workloads[0];
+  return readPodView(workload, target, index, injectedByDefault);
+}

@@ -1,0 +1,25 @@
+import { diagramAsIs, explainAsIs } from './as-is';
+import { diagramPlan } from './diagram';
+import { explainPlan } from './explain';
+import { CheckSettings, inspect } from '../engine/check';
+import { planWorkload } from '../engine/fix';
+import { fixFindings, isFindingsOnly } from '../engine/fix-findings';
+import { Document, toReports } from '../engine/report';
+import { applyLevels, Levels } from '../findings/levels';
+import { ManifestIndex } from '../manifest-index/manifest-index';
+import { Intent } from '../plan/intent';
+
+// Each function gives one text or Mermaid chart for each pod template, and throws an `InputError` where there can be none.
+
+export type Form = 'text' | 'diagram';
+
+/** The workload as the intent will leave it. */
+export function describeResult(form: Form, document: Document, intent: Intent, index: ManifestIndex): string[] {
+  if (isFindingsOnly(intent)) return describeAsIs(form, { ...document, object: fixFindings(document, intent, index).object }, intent, index);
+  return planWorkload(document, intent, index).map(form === 'text' ? explainPlan : diagramPlan);
+}
+
+export function describeAsIs(form: Form, document: Document, settings: CheckSettings, index: ManifestIndex, levels: Levels = {}): string[] {
+  return inspect(document, index, settings).map(({ view, problems }) =>
+    (form === 'text' ? explainAsIs : diagramAsIs)(view, problems.filter((problem) => applyLevels(toReports(document, [problem]), levels).length > 0)));
+}
