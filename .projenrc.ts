@@ -1,13 +1,16 @@
 import { cdk8s, javascript, typescript } from 'projen';
 import { defineCommandLine } from './projenrc/cli';
-import { GO, MAVEN, NAME, NUGET, PYTHON, REPOSITORY, VERSION } from './projenrc/coordinates';
+import { NAME, REPOSITORY, SOURCE_LINE, VERSION } from './projenrc/coordinates';
 import { defineExamples } from './projenrc/examples';
+import { defineOtherLines } from './projenrc/lines';
 import { configureLint, ESLINT_OPTIONS } from './projenrc/lint';
 import { defineScripts } from './projenrc/scripts';
 import { defineTasks } from './projenrc/tasks';
 
 /** Written by projenrc/bundle.ts. */
 const BUNDLE = 'lib/bundle.js';
+
+const { plus, peers, targets: { python, java, go, dotnet } } = SOURCE_LINE;
 
 const project = new cdk8s.ConstructLibraryCdk8s({
   name: NAME,
@@ -31,11 +34,11 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   jsiiVersion: '~6.0.25',
   typescriptVersion: '~6.0.3',
 
-  cdk8sVersion: '2.68.12',
-  constructsVersion: '10.3.0',
-  peerDeps: ['cdk8s-plus-27@^2.9.5'],
+  cdk8sVersion: peers.cdk8s,
+  constructsVersion: peers.constructs,
+  peerDeps: [`${plus}@^${peers[plus]}`],
   bundledDeps: ['yaml@^2.9.1'],
-  devDeps: ['@types/node@^20', 'fast-check@^4', 'tsx@^4', 'esbuild@^0.28.2', 'cdk8s-plus-34@^2', 'cdk8s-cli@^2'],
+  devDeps: ['@types/node@^20', 'fast-check@^4', 'tsx@^4', 'esbuild@^0.28.2', 'cdk8s-cli@^2'],
 
   jestOptions: {
     junitReporting: false,
@@ -49,10 +52,10 @@ const project = new cdk8s.ConstructLibraryCdk8s({
   },
   eslintOptions: ESLINT_OPTIONS,
 
-  publishToPypi: PYTHON,
-  publishToMaven: MAVEN,
-  publishToGo: GO,
-  publishToNuget: NUGET,
+  publishToPypi: python,
+  publishToMaven: { javaPackage: java.package, mavenGroupId: java.maven.groupId, mavenArtifactId: java.maven.artifactId },
+  publishToGo: go,
+  publishToNuget: { packageId: dotnet.packageId, dotNetNamespace: dotnet.namespace },
 
   release: false,
   github: false,
@@ -78,6 +81,7 @@ configureLint(project);
 defineExamples(project);
 defineScripts(project);
 defineTasks(project);
+defineOtherLines(project);
 defineCommandLine(project);
 
 project.synth();

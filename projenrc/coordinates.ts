@@ -6,15 +6,61 @@ export const VERSION = '0.1.0';
 const OWNER = 'cdk8s-lifecycle';
 export const REPOSITORY = `github.com/${OWNER}/${NAME}`;
 
-export const PYTHON = { distName: NAME, module: NAME.replace(/-/g, '_') };
+/** The lowest version of each peer. The package is built and tested with these. */
+type Lowest = Readonly<Record<'plus' | 'cdk8s' | 'constructs', string>>;
 
-export const MAVEN = {
-  mavenGroupId: `io.github.${OWNER}`,
-  mavenArtifactId: NAME,
-  javaPackage: `io.github.${OWNER.replace(/-/g, '')}`,
-};
+/** One build of the library, on one cdk8s-plus. */
+export interface Line {
+  /** As in `plus-34`. */
+  readonly id: string;
+  /** Its cdk8s-plus, as in `cdk8s-plus-34`. */
+  readonly plus: string;
+  /** The lowest version of each peer, by its npm name. */
+  readonly peers: Readonly<Record<string, string>>;
+  /** Its name on npm. */
+  readonly name: string;
+  /** Its names in the other languages, as jsii takes them. */
+  readonly targets: {
+    readonly python: { readonly distName: string; readonly module: string };
+    readonly java: { readonly package: string; readonly maven: { readonly groupId: string; readonly artifactId: string } };
+    readonly go: { readonly moduleName: string; readonly packageName: string };
+    readonly dotnet: { readonly namespace: string; readonly packageId: string };
+  };
+}
 
-/** Go installs from source control, so the generated module needs a repository of its own. */
-export const GO = { moduleName: `${REPOSITORY}-go`, packageName: NAME.replace(/-/g, '') };
+/** The source imports the cdk8s-plus of the first line. Each other line is built from a copy with that import renamed. */
+export const LINES = [
+  defineLine(27, { plus: '2.9.5', cdk8s: '2.68.12', constructs: '10.3.0' }, { suffix: false }),
+  // Its StatefulSet calls Size.asString(), which is newer than the cdk8s that it asks for.
+  defineLine(34, { plus: '2.0.54', cdk8s: '2.69.0', constructs: '10.3.0' }),
+];
 
-export const NUGET = { packageId: 'Cdk8sLifecycle', dotNetNamespace: 'Cdk8sLifecycle' };
+export const [SOURCE_LINE, ...OTHER_LINES] = LINES;
+
+export function findLine(id: string): Line {
+  const line = LINES.find((each) => each.id === id);
+  if (!line) throw new Error(`There is no line "${id}". Choose from ${LINES.map((each) => each.id).join(', ')}.`);
+  return line;
+}
+
+function defineLine(minor: number, { plus, ...others }: Lowest, { suffix } = { suffix: true }): Line {
+  const id = `plus-${minor}`;
+  const name = suffix ? `${NAME}-${id}` : NAME;
+  const dotnet = `Cdk8sLifecycle${suffix ? `.Plus${minor}` : ''}`;
+  return {
+    id,
+    name,
+    plus: `cdk8s-${id}`,
+    peers: { ...others, [`cdk8s-${id}`]: plus },
+    targets: {
+      python: { distName: name, module: name.replace(/-/g, '_') },
+      java: {
+        package: `io.github.${OWNER.replace(/-/g, '')}${suffix ? `.plus${minor}` : ''}`,
+        maven: { groupId: `io.github.${OWNER}`, artifactId: name },
+      },
+      // Go installs from source control, so the generated modules need a repository of their own.
+      go: { moduleName: `${REPOSITORY}-go`, packageName: name.replace(/-/g, '') },
+      dotnet: { namespace: dotnet, packageId: dotnet },
+    },
+  };
+}

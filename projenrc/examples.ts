@@ -1,5 +1,5 @@
 import { javascript, TextFile, typescript, XmlFile } from 'projen';
-import { GO, MAVEN, NAME, VERSION } from './coordinates';
+import { NAME, OTHER_LINES, SOURCE_LINE, VERSION } from './coordinates';
 
 type Project = typescript.TypeScriptProject;
 
@@ -10,6 +10,7 @@ export function defineExamples(project: Project): void {
     extends: javascript.TypescriptConfigExtends.fromPaths(['../tsconfig.json']),
     compilerOptions: { noEmit: true, rootDir: '..', paths: { [NAME]: ['../src/index.ts'] } },
     include: ['**/*.ts'],
+    exclude: OTHER_LINES.map(({ id }) => id),
   });
   definePom(project);
   defineGoMod(project);
@@ -17,7 +18,7 @@ export function defineExamples(project: Project): void {
 }
 
 function definePom(project: Project): void {
-  const library = { groupId: MAVEN.mavenGroupId, artifactId: MAVEN.mavenArtifactId, version: VERSION };
+  const library = { ...SOURCE_LINE.targets.java.maven, version: VERSION };
   const repository = (id: string, folder: string) => ({ id, url: `file://\${packages}/${folder}` });
   new XmlFile(project, 'examples/java/pom.xml', {
     obj: {
@@ -50,7 +51,8 @@ function definePom(project: Project): void {
 }
 
 function defineGoMod(project: Project): void {
-  const library = `${GO.moduleName}/${GO.packageName}`;
+  const { moduleName, packageName } = SOURCE_LINE.targets.go;
+  const library = `${moduleName}/${packageName}`;
   // `go mod tidy` adds the indirect requirements to it.
   const file = new TextFile(project, 'examples/go/go.mod', { readonly: false });
   [
@@ -62,7 +64,7 @@ function defineGoMod(project: Project): void {
     `require ${library} v${VERSION}`,
     '',
     'replace (',
-    `\t${library} => ../../dist/go/${GO.packageName}`,
+    `\t${library} => ../../dist/go/${packageName}`,
     '\tgithub.com/aws/constructs-go/constructs/v10 => ../../dist/peers/go/constructs',
     '\tgithub.com/cdk8s-team/cdk8s-core-go/cdk8s/v2 => ../../dist/peers/go/cdk8s',
     '\tgithub.com/cdk8s-team/cdk8s-plus-go/cdk8splus27/v2 => ../../dist/peers/go/cdk8splus27',

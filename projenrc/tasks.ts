@@ -47,10 +47,8 @@ function defineBuild(project: Project): void {
   project.postCompileTask.spawn(docs);
   project.removeTask('docgen');
 
-  project.packageTask.description = 'Build the package of each language in dist/, or of the languages named';
-  project.packageTask.reset();
-  project.packageTask.spawn(project.compileTask);
-  project.packageTask.exec('tsx projenrc/package/run.ts', { receiveArgs: true });
+  project.packageTask.description = 'Build the package of each line and language in dist/, or of those named';
+  project.packageTask.reset('tsx projenrc/package/run.ts', { receiveArgs: true });
   for (const task of ['-all', ':js', ':python', ':java', ':go', ':dotnet']) project.removeTask(`package${task}`);
 
   // projen's own compares with the npm registry.

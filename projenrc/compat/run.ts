@@ -1,5 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { OTHER_LINES } from '../coordinates';
+import { runOnLine } from '../run-on-line';
 import { attempt, inScratchFolder, ROOT, run } from '../shell';
 
 const [ref, ...extra] = process.argv.slice(2);
@@ -33,13 +35,15 @@ function exportCommit(folder: string): string {
   return folder;
 }
 
-/** Runs each of the project's TypeScript examples on its compiled library. */
+/** Runs each of the project's TypeScript examples on its compiled library, or for another line on its source. */
 function synthExamples(project: string, outdir: string): void {
   for (const name of readdirSync(join(project, 'examples'))) {
     const main = join(project, 'examples', name, 'main.ts');
     if (!existsSync(main)) continue;
     mkdirSync(join(outdir, name), { recursive: true });
-    run(join(outdir, name), ['tsx', main]);
+    const line = OTHER_LINES.find(({ id }) => id === name);
+    if (line) runOnLine(line, main, join(outdir, name), project);
+    else run(join(outdir, name), ['tsx', main]);
   }
 }
 

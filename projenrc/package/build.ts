@@ -1,37 +1,45 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { relative } from 'node:path';
 import { packageGo } from './go';
 import { packageJava } from './java';
-import { DIST, PEER_BINDINGS, Stage } from './stage';
-import { inScratchFolder } from '../shell';
+import { distOf, peerBindingsOf, Stage } from './stage';
+import { Line, LINES } from '../coordinates';
+import { inScratchFolder, ROOT } from '../shell';
 
 /** The languages that wrap the npm tarball. */
 const BINDINGS: Record<string, (stage: Stage) => void> = {
-  python: (stage) => stage.pacmak(stage.library, 'python', join(DIST, 'python')),
+  python: (stage) => stage.pacmak(stage.library, 'python', distOf(stage.line, 'python')),
   java: packageJava,
   go: packageGo,
-  dotnet: (stage) => stage.pacmak(stage.library, 'dotnet', join(DIST, 'dotnet'), '--code-only'),
+  dotnet: (stage) => stage.pacmak(stage.library, 'dotnet', distOf(stage.line, 'dotnet'), '--code-only'),
 };
 
-export const LANGUAGES = ['js', ...Object.keys(BINDINGS)];
+const LANGUAGES = ['js', ...Object.keys(BINDINGS)];
 
-/** Packs the compiled library into `dist/js`, and builds each other language named into `dist/<language>`. */
-export function buildPackages(languages: string[]): void {
-  const unknown = languages.find((language) => !LANGUAGES.includes(language));
-  if (unknown) throw new Error(`There is no package for "${unknown}". Choose from ${LANGUAGES.join(', ')}.`);
+/** Reads names such as `plus-34` and `python`. With no line among them it takes every line, and the same for languages. */
+export function select(names: string[]): { lines: Line[]; languages: string[] } {
+  const known = [...LINES.map(({ id }) => id), ...LANGUAGES];
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown) throw new Error(`There is no line or language "${unknown}". Choose from ${known.join(', ')}.`);
+  const lines = LINES.filter(({ id }) => names.includes(id));
+  const languages = LANGUAGES.filter((language) => names.includes(language));
+  return { lines: lines.length > 0 ? lines : LINES, languages: languages.length > 0 ? languages : LANGUAGES };
+}
 
+/** Compiles and packs a line for npm, and builds from that each other language named. */
+export function buildPackages(line: Line, languages: string[]): void {
   inScratchFolder((folder) => {
-    const stage = replacing('js', () => new Stage(folder));
+    const stage = replacing(line, 'js', () => new Stage(line, folder));
     for (const [language, build] of Object.entries(BINDINGS)) {
-      if (languages.includes(language)) replacing(language, () => build(stage));
+      if (languages.includes(language)) replacing(line, language, () => build(stage));
     }
   });
 }
 
-function replacing<T>(language: string, build: () => T): T {
-  for (const parent of [DIST, PEER_BINDINGS]) rmSync(join(parent, language), { recursive: true, force: true });
+function replacing<T>(line: Line, language: string, build: () => T): T {
+  for (const folder of [distOf(line, language), peerBindingsOf(line, language)]) rmSync(folder, { recursive: true, force: true });
   const start = Date.now();
   const result = build();
-  console.log(`Wrote dist/${language} in ${Math.round((Date.now() - start) / 1000)} s`);
+  console.log(`Wrote ${relative(ROOT, distOf(line, language))} in ${Math.round((Date.now() - start) / 1000)} s`);
   return result;
 }

@@ -1,19 +1,20 @@
 import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DIST, PEER_BINDINGS, PEERS, Stage } from './stage';
-import { GO } from '../coordinates';
+import { distOf, peerBindingsOf, Stage } from './stage';
 import { goBuild } from '../go-build';
 import { run } from '../shell';
 
-/** Writes the module to `dist/go`, and compiles a copy of it. */
+/** Writes the module to the line's `go` folder, and compiles a copy of it. */
 export function packageGo(stage: Stage): void {
+  const { line } = stage;
+  const [module, peers] = [distOf(line, 'go'), peerBindingsOf(line, 'go')];
   // Not every module proxy has the peers, so theirs are generated from the npm packages that the lockfile names.
-  for (const name of PEERS) stage.pacmak(stage.peer(name), 'go', join(PEER_BINDINGS, 'go'), '--code-only');
-  stage.pacmak(stage.library, 'go', join(DIST, 'go'), '--code-only');
+  for (const name of Object.keys(line.peers)) stage.pacmak(stage.peer(name), 'go', peers, '--code-only');
+  stage.pacmak(stage.library, 'go', module, '--code-only');
 
   const copy = join(stage.folder, 'go');
-  cpSync(join(DIST, 'go', GO.packageName), copy, { recursive: true });
-  useLocalModules(copy, join(PEER_BINDINGS, 'go'));
+  cpSync(join(module, line.targets.go.packageName), copy, { recursive: true });
+  useLocalModules(copy, peers);
   goBuild(copy, './...');
 }
 

@@ -1,19 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { DIST, PEER_BINDINGS, Stage } from './stage';
+import { distOf, peerBindingsOf, Stage } from './stage';
 import { ROOT, run } from '../shell';
-
-/** Not every Maven mirror has this peer, so its jar is built from the npm package that the lockfile names. */
-const UNMIRRORED = 'cdk8s-plus-27';
 
 /** A local repository of the project's own, so that no jar that was built here ends up in `~/.m2`. */
 export const MAVEN_CACHE = join(ROOT, 'node_modules', '.cache', 'maven');
 
-/** Writes `dist/java`, a Maven repository with the jar, its sources and its Javadoc. */
+/** Writes the line's `java` folder, a Maven repository with the jar, its sources and its Javadoc. */
 export function packageJava(stage: Stage): void {
-  deploy(stage, stage.peer(UNMIRRORED), join(PEER_BINDINGS, 'java'), '-Dmaven.javadoc.skip', '-Dmaven.source.skip');
-  deploy(stage, stage.library, join(DIST, 'java'));
+  // Not every Maven mirror has cdk8s-plus, so its jar is built from the npm package that the lockfile names.
+  deploy(stage, stage.peer(stage.line.plus), peerBindingsOf(stage.line, 'java'), '-Dmaven.javadoc.skip', '-Dmaven.source.skip');
+  deploy(stage, stage.library, distOf(stage.line, 'java'));
 }
 
 export function maven(cwd: string, args: string[], env?: NodeJS.ProcessEnv): void {

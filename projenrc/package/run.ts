@@ -1,4 +1,4 @@
-import { buildPackages, LANGUAGES } from './build';
+import { buildPackages, select } from './build';
 
-const named = process.argv.slice(2);
-buildPackages(named.length > 0 ? named : LANGUAGES);
+const { lines, languages } = select(process.argv.slice(2));
+for (const line of lines) buildPackages(line, languages);

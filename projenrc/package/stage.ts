@@ -1,25 +1,26 @@
-import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyPeers, pack } from './pack';
+import { Line, SOURCE_LINE } from '../coordinates';
 import { ROOT, run } from '../shell';
 
-export const DIST = join(ROOT, 'dist');
+/** Where a line's package for a language goes, as in `dist/python` and `dist/plus-34/python`. */
+export function distOf(line: Line, language = ''): string {
+  return join(ROOT, 'dist', line === SOURCE_LINE ? '' : line.id, language);
+}
 
 /** The peers' own bindings, where a build had to generate them. They are never published. */
-export const PEER_BINDINGS = join(DIST, 'peers');
-
-export const PEERS = ['constructs', 'cdk8s', 'cdk8s-plus-27'];
+export function peerBindingsOf(line: Line, language: string): string {
+  return join(distOf(line), 'peers', language);
+}
 
 /** The unpacked npm tarball beside its peers. Every other language wraps that tarball, so each is built from here. */
 export class Stage {
   public readonly library: string;
 
-  constructor(public readonly folder: string) {
-    const packed = join(DIST, 'js');
-    mkdirSync(packed, { recursive: true });
-    run(ROOT, ['npm', 'pack', '--ignore-scripts', '--pack-destination', packed]);
-    run(folder, ['tar', '-xzf', join(packed, readdirSync(packed)[0])]);
+  constructor(public readonly line: Line, public readonly folder: string) {
+    run(folder, ['tar', '-xzf', pack(line, distOf(line, 'js'))]);
     this.library = join(folder, 'package');
-    for (const name of PEERS) cpSync(join(ROOT, 'node_modules', name), this.peer(name), { recursive: true });
+    copyPeers(line, folder);
   }
 
   public peer(name: string): string {

@@ -18,8 +18,10 @@ import { addPodSettings, TOKEN_VOLUME } from './pod-settings';
 import { IngressControllerWithMeshProps } from './props';
 import { InputError } from '../kubernetes/input-error';
 import { snapshot } from '../kubernetes/snapshot';
+import { checkWorkloadProps } from '../lifecycle/newer-props';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
 import { atPath, validateAtSynth, warnOnce } from '../synth/reporting';
+import { SharedState } from '../synth/shared-state';
 import { addDisruptionBudget } from '../workloads/disruption-budget';
 import { dropNamespace } from '../workloads/grant';
 import { surgeOnly } from '../workloads/mesh-aware-deployment';
@@ -28,6 +30,9 @@ import { surgeOnly } from '../workloads/mesh-aware-deployment';
 const PRE_STOP_DELAY = 15;
 
 const NO_GATEWAY_FIX = 'Set gatewayApi, if only to {}.';
+
+/** On each controller, whichever of our packages made it. */
+const CLASS = new SharedState<{ className: string; isDefaultClass?: boolean }>('ingress-class');
 
 /**
  * A whole ingress controller install that takes no traffic before it can route it, and drops none when it stops.
@@ -95,6 +100,7 @@ export class IngressControllerWithMesh extends Construct {
     // Cluster-wide names include the namespace, so that the same app can be installed in several.
     const name = givenName ?? Names.toDnsLabel(this);
     this.className = props.className ?? `${name}.${namespace}`;
+    CLASS.set(this, { className: this.className, isDefaultClass: props.isDefaultClass });
 
     const support = this.definition.gateway;
     const rules = [...this.definition.rules, ...props.gatewayApi ? support.rules : [], ...props.extraRules ?? []];
@@ -233,6 +239,7 @@ export class IngressControllerWithMesh extends Construct {
       serviceAccount: this.serviceAccount,
       automountServiceAccountToken: tokenHolder === undefined,
     });
+    checkWorkloadProps(deployment, { containers });
     deployment.scheduling.tolerate(Node.tainted(...tolerations));
     // Not topologySpreadConstraints: the scheduler ignores all of a pod's soft ones on nodes that have no zone label.
     if (spread) [Topology.HOSTNAME, Topology.ZONE].forEach((topology) => deployment.scheduling.spread({ topology, weight: 100 }));
@@ -278,11 +285,12 @@ export class IngressControllerWithMesh extends Construct {
   private checkAgainstOthers(): void {
     const chart = Chart.of(this);
     for (const other of chart.node.findAll()) {
-      if (other === this || !(other instanceof IngressControllerWithMesh) || Chart.of(other) !== chart) continue;
-      if (other.className === this.className) {
+      const theirs = CLASS.get(other);
+      if (other === this || !theirs || Chart.of(other) !== chart) continue;
+      if (theirs.className === this.className) {
         throw new InputError(`${other.node.path} also has the class "${this.className}".`, 'Give each controller its own className, or leave it out.');
       }
-      if (other.props.isDefaultClass && this.props.isDefaultClass) {
+      if (theirs.isDefaultClass && this.props.isDefaultClass) {
         throw new InputError(`${other.node.path} is also the default class.`, 'Set isDefaultClass on one controller.');
       }
     }

@@ -7,6 +7,7 @@ import { Construct } from 'constructs';
 import { ReadAccess } from './read-access';
 import { InputError } from '../kubernetes/input-error';
 import { ClientBackoff, resolveBackoff } from '../lifecycle/client-backoff';
+import { checkWorkloadProps } from '../lifecycle/newer-props';
 import { PodLifecycleOptions } from '../lifecycle/options';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
 import { wholeSeconds } from '../lifecycle/seconds';
@@ -65,6 +66,7 @@ export class BackoffConfiguredAgent extends DaemonSet {
       automountServiceAccountToken: props.automountServiceAccountToken ?? true,
       dns: { ...props.dns, policy: props.dns?.policy ?? (props.hostNetwork ? DnsPolicy.CLUSTER_FIRST_WITH_HOST_NET : undefined) },
     });
+    checkWorkloadProps(this, props);
     this.account = props.serviceAccount ??
       new ServiceAccount(this, 'ServiceAccount', { metadata: { namespace: this.metadata.namespace }, automountToken: true });
     // The account is a child of this construct, so it cannot exist before the base class reads its props.

@@ -1,8 +1,8 @@
 import { ApiObject, JsonPatch } from 'cdk8s';
-import { JobProps, RestartPolicy } from 'cdk8s-plus-27';
-import { IConstruct } from 'constructs';
+import { JobProps, RestartPolicy, Workload } from 'cdk8s-plus-27';
 import { checkNameLength, fitGeneratedName } from './names';
 import { InputError } from '../kubernetes/input-error';
+import { checkWorkloadProps } from '../lifecycle/newer-props';
 import { PodLifecycleOptions } from '../lifecycle/options';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
 
@@ -38,7 +38,8 @@ export interface JobShape {
 
 type AnyJobProps = JobProps & JobConcurrencyOptions & PodLifecycleOptions;
 
-export function setUpJob(job: IConstruct, object: ApiObject, props: AnyJobProps, shape: JobShape): PodLifecycle {
+export function setUpJob(job: Workload, object: ApiObject, props: AnyJobProps, shape: JobShape): PodLifecycle {
+  checkWorkloadProps(job, props);
   if (props.metadata?.name === undefined) fitGeneratedName(object, shape.nameLimit);
   const concurrency = { parallelism: props.parallelism, completions: props.completions };
   addConcurrency(object, shape.specPath, concurrency);

@@ -1,4 +1,4 @@
-import { Container, ContainerProps, StatefulSet, StatefulSetProps } from 'cdk8s-plus-27';
+import { Container, ContainerProps, k8s, StatefulSet, StatefulSetProps, Workload } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
 import { checkNameLength, fitGeneratedName } from './names';
 import { addServingContainer, ServingWorkloadOptions, setUpServing } from './serving';
@@ -28,5 +28,14 @@ export class MeshAwareStatefulSet extends StatefulSet {
   /** Adds a container. With a TCP port but no readiness or startup probe, it is Ready once that port is open. */
   public addContainer(cont: ContainerProps): Container {
     return addServingContainer(cont, (props) => super.addContainer(props));
+  }
+
+  /**
+   * In cdk8s-plus-34, a StatefulSet with no claim templates leaves out all of its volumes.
+   *
+   * @internal
+   */
+  public _toPodSpec(): k8s.PodSpec {
+    return 'volumeClaimTemplates' in this && this.volumeClaimTemplates ? super._toPodSpec() : Workload.prototype._toPodSpec.call(this);
   }
 }

@@ -2,6 +2,7 @@ import { ApiObject, Duration } from 'cdk8s';
 import { Container, ContainerProps, Probe, Protocol, Workload } from 'cdk8s-plus-27';
 import { addDisruptionBudget, DisruptionBudgetOptions } from './disruption-budget';
 import { Json, sortedCopy, valueAt, withValueAt } from '../kubernetes/json';
+import { checkWorkloadProps } from '../lifecycle/newer-props';
 import { PodLifecycleOptions } from '../lifecycle/options';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
 import { SharedState } from '../synth/shared-state';
@@ -33,6 +34,7 @@ export function addServingContainer(props: ContainerProps, add: (props: Containe
 
 /** @param check is called at synth, and may throw an `InputError`. */
 export function setUpServing(workload: Workload, props: ServingWorkloadOptions, check: () => void = () => {}): PodLifecycle {
+  checkWorkloadProps(workload, props);
   const probed = (): Container[] => workload.containers.filter((container) => PROBED_PORT.get(container));
   const lifecycle = PodLifecycle._forConstruct(workload, ApiObject.of(workload), props, () => {
     check();

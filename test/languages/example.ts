@@ -1,37 +1,64 @@
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DIST } from '../../projenrc/package/stage';
-import { inScratchFolder, ROOT, run } from '../../projenrc/shell';
+import { Line, SOURCE_LINE } from '../../projenrc/coordinates';
+import { distOf } from '../../projenrc/package/stage';
+import { runOnLine } from '../../projenrc/run-on-line';
+import { inScratchFolder, ROOT } from '../../projenrc/shell';
 
-export function copyExample(language: string, folder: string): void {
-  cpSync(join(ROOT, 'examples', language), folder, { recursive: true, filter: (path) => !/\/(dist|target)$/.test(path) });
+const EXAMPLES = join(ROOT, 'examples');
+
+export function hasOwnExample(line: Line): boolean {
+  return existsSync(join(EXAMPLES, line.id));
+}
+
+/** Copies an example as a user of the line's packages would have written it. */
+export function copyExample(line: Line, example: string, folder: string): void {
+  const source = join(EXAMPLES, example);
+  const files = readdirSync(source, { recursive: true, encoding: 'utf8' }).filter((path) => /\.\w+$/.test(path) && !/^(dist|target|tsconfig)\b/.test(path));
+  for (const path of files) {
+    const file = join(folder, path);
+    cpSync(join(source, path), file);
+    if (example === line.id) continue;
+    const text = renames(line).reduce((whole, [from, to]) => whole.replaceAll(from, to), readFileSync(file, 'utf8'));
+    // A generated file is read-only.
+    rmSync(file);
+    writeFileSync(file, text);
+  }
+}
+
+function renames(line: Line): [string, string][] {
+  const names = ({ id, name, targets: { python, java, go } }: Line) => [
+    ...['-', '_', ''].map((dash) => id.replace('-', dash)),
+    `'${name}'`, `from ${python.module} `, `${java.package}.*`, `<artifactId>${java.maven.artifactId}<`, `/${go.packageName}`,
+  ];
+  return names(SOURCE_LINE).map((from, index) => [from, names(line)[index]]);
 }
 
 /** The file with this extension that `npm run package` built for a language. */
-export function builtPackage(language: string, extension: string): string {
-  const name = readdirSync(join(DIST, language)).find((file) => file.endsWith(extension));
-  assert.ok(name, `dist/${language} has no ${extension} file`);
-  return join(DIST, language, name);
+export function builtPackage(line: Line, language: string, extension: string): string {
+  const folder = distOf(line, language);
+  const name = readdirSync(folder).find((file) => file.endsWith(extension));
+  assert.ok(name, `${folder} has no ${extension} file`);
+  return join(folder, name);
 }
 
-/** Requires that the app in the folder has just written the same files, byte for byte, as the TypeScript one does from `src/`. */
-export function assertSameYaml(folder: string): void {
-  reference ??= synthFromSource();
+/** Requires that the app in the folder has just written the same files, byte for byte, as a TypeScript example does from `src/`. */
+export function assertSameYaml(folder: string, line: Line, example = 'typescript'): void {
+  const reference = references[`${line.id}/${example}`] ??= synthFromSource(line, example);
   const actual = takeYaml(folder);
   assert.deepEqual(Object.keys(actual), Object.keys(reference));
   for (const [file, yaml] of Object.entries(reference)) assert.equal(actual[file], yaml);
 }
 
-let reference: Record<string, string> | undefined;
+const references: Record<string, Record<string, string>> = {};
 
-function synthFromSource(): Record<string, string> {
+function synthFromSource(line: Line, example: string): Record<string, string> {
   return inScratchFolder((folder) => {
-    const examples = join(ROOT, 'examples');
-    run(folder, ['tsx', '--tsconfig', join(examples, 'tsconfig.json'), join(examples, 'typescript', 'main.ts')]);
+    runOnLine(line, join(EXAMPLES, example, 'main.ts'), folder);
     const files = takeYaml(folder);
-    assert.match(files['shop.k8s.yaml'], /holdApplicationUntilProxyStarts/);
-    assert.match(files['vendor.k8s.yaml'], /acme\.example\/native: "true"/);
+    assert.match(Object.values(files).join(''), /holdApplicationUntilProxyStarts/);
+    if (example === 'typescript') assert.match(files['vendor.k8s.yaml'], /acme\.example\/native: "true"/);
     return files;
   });
 }

@@ -1,25 +1,23 @@
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { assertSameYaml, builtPackage, copyExample } from './example';
+import { assertSameYaml, builtPackage, copyExample, hasOwnExample } from './example';
 import { commitWorkTree } from './repository';
 import { COMMAND_FILE, SCHEMA_FILE } from '../../projenrc/cli';
-import { NAME } from '../../projenrc/coordinates';
-import { ROOT, run } from '../../projenrc/shell';
+import { Line, NAME, SOURCE_LINE } from '../../projenrc/coordinates';
+import { attempt, ROOT, run } from '../../projenrc/shell';
 
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
-const PEER_RANGES = Object.entries<string>(readJson(ROOT, 'package.json').peerDependencies);
-const NEWEST_PEERS = PEER_RANGES.map(([name, range]) => `${name}@${range}`);
-const LOWEST_PEERS = PEER_RANGES.map(([name, range]) => `${name}@${range.replace('^', '')}`);
+const peersOf = ({ peers }: Line, range: '' | '^') => Object.entries(peers).map(([name, version]) => `${name}@${range}${version}`);
 
 const COMMAND_FILES = [COMMAND_FILE, SCHEMA_FILE, 'plugin.yaml'];
 
-const tarball = () => builtPackage('js', '.tgz');
+const tarball = (line: Line) => builtPackage(line, 'js', '.tgz');
 
-export function tarballContents(folder: string): void {
-  const files = run(folder, ['tar', '-tzf', tarball()]).trim().split('\n').map((file) => file.replace('package/', ''));
+export function tarballContents(folder: string, line: Line): void {
+  const files = run(folder, ['tar', '-tzf', tarball(line)]).trim().split('\n').map((file) => file.replace('package/', ''));
   const own = ['.jsii', 'API.md', 'LICENSE', 'README.md', 'package.json', 'lib/bundle.js', 'lib/bundle.js.map', ...COMMAND_FILES];
   const declaresSource = (file: string) => /^lib\/.*\.d\.ts$/.test(file) && existsSync(join(ROOT, 'src', file.slice('lib/'.length).replace('.d.', '.')));
 
@@ -29,17 +27,36 @@ export function tarballContents(folder: string): void {
   }
 }
 
-export function lowestPeers(folder: string): void {
-  install(folder, tarball(), ...LOWEST_PEERS);
-  runAsBothModuleTypes(folder);
+export function lowestPeers(folder: string, line: Line): void {
+  install(folder, tarball(line), ...peersOf(line, ''));
+  assert.deepEqual(readJson(folder, 'node_modules', line.name, 'package.json').peerDependencies,
+    Object.fromEntries(Object.entries(line.peers).map(([name, version]) => [name, `^${version}`])));
+  runAsBothModuleTypes(folder, line);
+  if (hasOwnExample(line)) runAs('commonjs', folder, line, line.id);
+  assert.match(run(folder, [join(folder, 'node_modules', '.bin', NAME), '--help']), /^Usage: /);
 }
 
-export function newestPeers(folder: string): void {
-  install(folder, tarball(), ...NEWEST_PEERS);
-  runAsBothModuleTypes(folder);
+/** The line asks for a newer cdk8s than the source's own only if its example needs it. */
+export function olderCdk8s(folder: string, line: Line): void {
+  install(folder, '--legacy-peer-deps', tarball(line), ...peersOf(line, '').filter((peer) => !peer.startsWith('cdk8s@')), `cdk8s@<${line.peers.cdk8s}`);
+  copyExample(line, line.id, folder);
+  const { ok, output } = attempt(folder, ['tsx', 'main.ts']);
+  assert.match(output, /TypeError: .* is not a function/);
+  assert.equal(ok, false);
 }
 
-export function gitUrl(folder: string): void {
+export function besideSourceLine(folder: string, line: Line): void {
+  install(folder, tarball(line), ...peersOf(line, ''), tarball(SOURCE_LINE), `${SOURCE_LINE.plus}@${SOURCE_LINE.peers[SOURCE_LINE.plus]}`);
+  cpSync(join(__dirname, 'two-packages.js'), join(folder, 'main.js'));
+  run(folder, ['node', 'main.js', line.name, line.plus]);
+}
+
+export function newestPeers(folder: string, line: Line): void {
+  install(folder, tarball(line), ...peersOf(line, '^'));
+  runAsBothModuleTypes(folder, line);
+}
+
+export function gitUrl(folder: string, line: Line): void {
   const repository = join(folder, 'repository');
   commitWorkTree(repository);
 
@@ -47,11 +64,11 @@ export function gitUrl(folder: string): void {
   mkdirSync(app);
   writeFileSync(join(app, 'package.json'), '{}');
   run(app, ['npm', 'install', '--no-audit', '--prefer-offline', `git+${pathToFileURL(repository)}`]);
-  runAs('commonjs', app);
+  runAs('commonjs', app, line);
   assert.match(run(app, [join(app, 'node_modules', '.bin', NAME), '--help']), /^Usage: /);
 }
 
-export function cdk8sInit(folder: string): void {
+export function cdk8sInit(folder: string, line: Line): void {
   // The template runs `cdk8s import`, which downloads a schema from GitHub that no app here uses. This shell skips that one script.
   const shell = join(folder, 'shell');
   writeFileSync(shell, '#!/bin/sh\n[ "$2" = "cdk8s import" ] || exec /bin/sh "$@"\n', { mode: 0o755 });
@@ -60,13 +77,13 @@ export function cdk8sInit(folder: string): void {
   const app = join(folder, 'app');
   mkdirSync(app);
   run(app, ['cdk8s', 'init', 'typescript-app'], env);
-  run(app, ['npm', 'install', tarball()], env);
-  copyExample('typescript', app);
+  run(app, ['npm', 'install', tarball(line)], env);
+  copyExample(line, 'typescript', app);
   // It tests the main.ts that the example has replaced.
   rmSync(join(app, 'main.test.ts'));
   run(app, ['npm', 'run', 'compile'], env);
   run(app, ['npm', 'run', 'synth'], env);
-  assertSameYaml(app);
+  assertSameYaml(app, line);
 }
 
 function install(folder: string, ...packages: string[]): void {
@@ -74,21 +91,21 @@ function install(folder: string, ...packages: string[]): void {
   run(folder, ['npm', 'install', '--no-audit', '--omit=optional', ...packages]);
 }
 
-function runAsBothModuleTypes(folder: string): void {
-  runAs('commonjs', folder);
-  runAs('module', folder);
+function runAsBothModuleTypes(folder: string, line: Line): void {
+  runAs('commonjs', folder, line);
+  runAs('module', folder, line);
 
   // Node finds the named exports of a CommonJS package by reading its source, and some ways to export escape it.
-  const types = Object.values<{ name: string; kind: string }>(readJson(ROOT, '.jsii').types);
+  const types = Object.values<{ name: string; kind: string }>(readJson(folder, 'node_modules', line.name, '.jsii').types);
   const names = types.filter(({ kind }) => kind !== 'interface').map(({ name }) => name);
-  run(folder, ['node', '--input-type=module', '--eval', `import { ${names.join(', ')} } from '${NAME}';`]);
+  run(folder, ['node', '--input-type=module', '--eval', `import { ${names.join(', ')} } from '${line.name}';`]);
 }
 
 /** Compiles the example against the installed type declarations, and runs it with plain Node. */
-function runAs(type: 'commonjs' | 'module', folder: string): void {
+function runAs(type: 'commonjs' | 'module', folder: string, line: Line, example = 'typescript'): void {
   writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...readJson(folder, 'package.json'), type }));
-  copyExample('typescript', folder);
+  copyExample(line, example, folder);
   run(folder, ['tsc', '--strict', '--module', 'node16', '--target', 'es2022', 'main.ts']);
   run(folder, ['node', 'main.js']);
-  assertSameYaml(folder);
+  assertSameYaml(folder, line, example);
 }

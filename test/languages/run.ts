@@ -1,39 +1,55 @@
+import { parseArgs } from 'node:util';
 import * as bindings from './bindings';
 import * as npm from './npm';
-import { buildPackages, LANGUAGES } from '../../projenrc/package/build';
-import { inScratchFolder, ROOT, run } from '../../projenrc/shell';
+import { Line, OTHER_LINES, SOURCE_LINE } from '../../projenrc/coordinates';
+import { buildPackages, select } from '../../projenrc/package/build';
+import { inScratchFolder } from '../../projenrc/shell';
 
-// Usage: npm run test:languages [-- js python java go dotnet]
+// Usage: npm run test:languages -- [--quick] [LINE... js python java go dotnet]
+
+const NEED_NEWER_CDK8S = OTHER_LINES.filter(({ peers }) => peers.cdk8s !== SOURCE_LINE.peers.cdk8s);
 
 /** Each check is given an empty folder outside the checkout. */
-const CHECKS: [language: string, claim: string, check: (folder: string) => void][] = [
+const CHECKS: [language: string, claim: string, check: (folder: string, line: Line) => void, only?: Line[]][] = [
   ['js', 'the tarball holds the library and nothing else', npm.tarballContents],
   ['js', 'the tarball works at the lowest peer versions, from CommonJS and ES modules', npm.lowestPeers],
   ['js', 'the tarball works at the newest peer versions, from CommonJS and ES modules', npm.newestPeers],
-  ['js', 'the tarball works in a project made by cdk8s init', npm.cdk8sInit],
-  ['js', 'an install from a git URL works', npm.gitUrl],
-  ['python', 'the wheel gives the same YAML as TypeScript, and the fleet\'s options work with the newest cdk8s-plus', bindings.python],
+  ['js', 'the tarball works in a project made by cdk8s init', npm.cdk8sInit, [SOURCE_LINE]],
+  ['js', 'an install from a git URL works', npm.gitUrl, [SOURCE_LINE]],
+  ['js', 'control: the example fails on the cdk8s before the lowest', npm.olderCdk8s, NEED_NEWER_CDK8S],
+  ['js', `the tarball works in one app with ${SOURCE_LINE.name}`, npm.besideSourceLine, OTHER_LINES],
+  ['python', 'the wheel gives the same YAML as TypeScript, and works beside another cdk8s-plus', bindings.python],
   ['java', 'the jar gives the same YAML as TypeScript', bindings.java],
   ['go', 'the module gives the same YAML as TypeScript', bindings.go],
   ['dotnet', 'the project is generated (it is not compiled)', bindings.dotnet],
 ];
 
-const named = process.argv.slice(2);
-const languages = named.length > 0 ? named : LANGUAGES;
-run(ROOT, ['projen', 'compile']);
-buildPackages(languages);
+/** These take minutes to compile cdk8s-plus, and the lines differ in nothing else. `--quick` builds them for the source's own line only. */
+const SLOW = ['java', 'go'];
 
-const results = CHECKS.filter(([language]) => languages.includes(language)).map(([language, claim, check]) => {
+const { positionals, values } = parseArgs({ allowPositionals: true, options: { quick: { type: 'boolean' } } });
+const { lines, languages } = select(positionals);
+const languagesOf = (line: Line) => languages.filter((language) => !values.quick || line === SOURCE_LINE || !SLOW.includes(language));
+
+// The other lines are also tried beside the source's own, from JavaScript and from Python.
+if (!lines.includes(SOURCE_LINE)) buildPackages(SOURCE_LINE, languages.filter((language) => language === 'python'));
+for (const line of lines) buildPackages(line, languagesOf(line));
+
+const results = lines.flatMap((line) => CHECKS
+  .filter(([language, , , only]) => languagesOf(line).includes(language) && (only?.includes(line) ?? true))
+  .map(([language, claim, check]) => passes(`${line.name}, ${language}: ${claim}`, (folder) => check(folder, line))));
+
+function passes(title: string, check: (folder: string) => void): boolean {
   const start = Date.now();
   try {
     inScratchFolder(check);
-    console.log(`ok      ${language}: ${claim} (${Math.round((Date.now() - start) / 1000)} s)`);
+    console.log(`ok      ${title} (${Math.round((Date.now() - start) / 1000)} s)`);
     return true;
   } catch (error) {
-    console.log(`FAILED  ${language}: ${claim}\n${(error as Error).message}`);
+    console.log(`FAILED  ${title}\n${(error as Error).message}`);
     return false;
   }
-});
+}
 
 const failed = results.filter((passed) => !passed).length;
 console.log(`languages: ${results.length - failed} passed, ${failed} failed`);

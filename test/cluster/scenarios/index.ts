@@ -10,6 +10,7 @@ import { KONG_ACCESS } from './kong';
 import { LIMIT_RANGES } from './limit-ranges';
 import { NEIGHBOURS } from './neighbours';
 import { PASS_THROUGH } from './pass-through';
+import { PLUS_34 } from './plus-34';
 import { PROXY_DRAIN } from './proxy-drain';
 import { ROLLOUT } from './rollout';
 import { SHOWCASE } from './showcase';
@@ -22,5 +23,5 @@ import { TRAEFIK } from './traefik';
 /** In the order they start. The CronJob is first, since it has to wait for a full minute. */
 export const SCENARIOS = [
   JOB_COMPLETION, TRAEFIK, KONG_ACCESS, HOOKS, SIDECARS, API_SERVER, START, JOB_ENDINGS, PASS_THROUGH, HELM, SHOWCASE, ROLLOUT,
-  JOB_FAULTS, PROXY_DRAIN, NEIGHBOURS, SIDECAR_RULES, COMMANDS, LIMIT_RANGES, STATEFUL_SET, COMMAND_LINE,
+  JOB_FAULTS, PROXY_DRAIN, NEIGHBOURS, SIDECAR_RULES, COMMANDS, LIMIT_RANGES, STATEFUL_SET, COMMAND_LINE, PLUS_34,
 ].flat();
