@@ -32,9 +32,9 @@ function summaryRow({ id, description }: RuleInfo): string[] {
   return [`[${code(id)}](#${id})`, description.split(/\.(?: |$)|: /)[0], !proof?.shown ? 'No' : proof.notShown ? 'In part' : 'Yes'];
 }
 
-function section({ id, description, severity, passes, fix }: RuleInfo): string {
+function section({ id, description, severity, passes, fix, autoFix }: RuleInfo): string {
   const { shown, notShown } = KUBELET_PROOFS[id] ?? {};
-  const items = { 'Severity': severity, 'Not reported': passes, 'Fix': fix, 'Shown on a kubelet': shown, 'Not shown': notShown };
+  const items = { 'Severity': severity, 'Not reported': passes, 'Fix': fix, '`check --fix`': autoFix, 'Shown on a kubelet': shown, 'Not shown': notShown };
   return [`### ${id}`, '', description, '', ...Object.entries(items).filter(([, text]) => text).map(([label, text]) => `- **${label}:** ${text}`)].join('\n');
 }
 

@@ -1,3 +1,4 @@
+import { displayNameOf } from '../kubernetes/metadata';
 import { diagram } from './diagram';
 import { atSecond, heading, layOut } from './explain';
 import { Span, StartStep, readyStep } from './timeline';
@@ -36,7 +37,7 @@ function timed(problems: readonly Problem[], describe: (problem: Problem) => str
 
 function titleOf(view: PodView): string {
   const { version, mesh } = view.target;
-  return heading({ workload: view, cluster: { kubernetes: version.name, mesh: mesh.name, outsideMesh: Boolean(mesh.proxy && !view.proxy && !view.gateway) } });
+  return heading({ workload: { kind: view.kind, name: displayNameOf(view.object) }, cluster: { kubernetes: version.name, mesh: mesh.name, outsideMesh: Boolean(mesh.proxy && !view.proxy && !view.gateway) } });
 }
 
 function startOf({ containers, proxy, injectedSidecars, apps }: PodView): StartStep[] {
@@ -60,8 +61,8 @@ function startOf({ containers, proxy, injectedSidecars, apps }: PodView): StartS
 
 function completionOf({ proxy, sidecars, injectedSidecars, watcherStops, restartPolicy }: PodView): string {
   const all = [...sidecars, ...injectedSidecars, ...proxy ? [proxy] : []];
-  const names = (wanted: (sidecar: { name: string; native: boolean }) => boolean): string => all.filter(wanted).map(({ name }) => name).join(' and ');
-  const [native, left] = [names((sidecar) => sidecar.native), names((sidecar) => !sidecar.native && !watcherStops.includes(sidecar.name))];
+  const names = (wanted: (sidecar: { name: string; native?: boolean }) => boolean): string => all.filter(wanted).map(({ name }) => name).join(' and ');
+  const [native, left] = [names((sidecar) => Boolean(sidecar.native)), names((sidecar) => !sidecar.native && !watcherStops.includes(sidecar.name))];
   const events = [
     watcherStops.length > 0 && `a watcher stops ${watcherStops.join(', then ')}`,
     native && `the kubelet stops ${native}`,

@@ -2,7 +2,7 @@ import { containerNameAt } from '../kubernetes/workload';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { Finding } from './finding';
 import { InputError } from '../kubernetes/input-error';
-import { FieldPath, isJson, Json, valueAt } from '../kubernetes/json';
+import { FieldPath, isJson, Json } from '../kubernetes/json';
 
 const VERSION = 1;
 

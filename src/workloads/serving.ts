@@ -1,5 +1,5 @@
 import { ApiObject, Duration } from 'cdk8s';
-import { Container, ContainerProps, Probe, Protocol, Workload } from 'cdk8s-plus-27';
+import { Container, ContainerProps, Probe, Protocol, Workload, WorkloadProps } from 'cdk8s-plus-27';
 import { addDisruptionBudget, DisruptionBudgetOptions } from './disruption-budget';
 import { Json, sortedCopy, valueAt, withValueAt } from '../kubernetes/json';
 import { checkWorkloadProps } from '../lifecycle/newer-props';
@@ -33,7 +33,7 @@ export function addServingContainer(props: ContainerProps, add: (props: Containe
 }
 
 /** @param check is called at synth, and may throw an `InputError`. */
-export function setUpServing(workload: Workload, props: ServingWorkloadOptions, check: () => void = () => {}): PodLifecycle {
+export function setUpServing(workload: Workload, props: ServingWorkloadOptions & WorkloadProps, check: () => void = () => {}): PodLifecycle {
   checkWorkloadProps(workload, props);
   const probed = (): Container[] => workload.containers.filter((container) => PROBED_PORT.get(container));
   const lifecycle = PodLifecycle._forConstruct(workload, ApiObject.of(workload), props, () => {
