@@ -1,3 +1,4 @@
+import { isPodDependency } from '../manifest-index/install-order';
 import { ManagedWorkload } from '../synth/managed-workload';
 import { Coverage } from '../synth/advice';
 import { NO_OPTIONS } from '../plan/intent';
@@ -31,7 +32,7 @@ export function checkScope(scope: IConstruct, target: ClusterTarget | undefined,
   const unreadable: Report[] = [];
   const planned: ScopeReport[] = [];
 
-  for (const object of objectsIn(scope).filter(({ apiVersion, kind }) => isListKind(kind) || readsKind(apiVersion, kind))) {
+  for (const object of objectsIn(scope).filter(({ apiVersion, kind }) => isListKind(kind) || readsKind(apiVersion, kind) || isPodDependency(apiVersion, kind))) {
     const { path } = object.node;
     const rendered = render(object);
     if (rendered instanceof InputError) {

@@ -1,3 +1,4 @@
+import { Json } from '../kubernetes/json';
 import { Document, Report, toReports } from './report';
 import { Problem } from '../findings/problem';
 import { attempt } from '../kubernetes/attempt';
@@ -21,15 +22,15 @@ export function check<D extends Document>(documents: readonly D[], settings: Che
   return documents.flatMap((document) => checkDocument(document, index, settings));
 }
 
-export function indexOf(documents: readonly Pick<Document, 'object'>[]): ManifestIndex {
-  const index = new ManifestIndex();
+export function indexOf(documents: readonly Pick<Document, 'object'>[], loadOthers?: () => Json[]): ManifestIndex {
+  const index = new ManifestIndex(loadOthers);
   documents.forEach(({ object }) => index.add(object));
   return index;
 }
 
 /** The findings of one document, of any kind. */
 export function checkDocument<D extends Document>(document: D, index: ManifestIndex, settings: CheckSettings): Report<D>[] {
-  return toReports(document, [...checkKindAndNamespace(document.object, document.target.kinds), ...checkPods(document, index, settings)]);
+  return toReports(document, [...checkKindAndNamespace(document.object, document.target), ...checkPods(document, index, settings)]);
 }
 
 /** Each pod template of a workload, with what the rules find in it. Throws an `InputError` for a malformed workload. */

@@ -21,6 +21,7 @@ export interface Report<D extends Document = Document> {
   readonly document: D;
   readonly field: FieldPath;
   readonly remedy?: Remedy;
+  readonly formerRuleId?: string;
 }
 
 /** The one way from a problem to a finding. It leaves out those that the object suppresses. */
@@ -30,9 +31,9 @@ export function toReports<D extends Document>(document: D, problems: readonly Pr
   const facts = target.kinds.of(object);
   const templatePaths = facts ? templatePathsOf(object, facts) : [];
   const { namespace } = metadataOf(object);
-  return problems.flatMap(({ ruleId, severity, message, fix, field, remedy }) => {
+  return problems.flatMap(({ ruleId, severity, message, fix, field, remedy, formerRuleId }) => {
     const reason = suppressionReason(object, templatePaths, ruleId);
-    if (reason) return [];
+    if (reason || (formerRuleId && suppressionReason(object, templatePaths, formerRuleId))) return [];
     const note = reason === undefined ? '' : ` The annotation ${suppressionKey(ruleId)} gives no reason, so it does not count.`;
     const finding: Finding = {
       ruleId,
@@ -44,6 +45,6 @@ export function toReports<D extends Document>(document: D, problems: readonly Pr
       message: message + note,
       fix,
     };
-    return [{ finding, document, field, remedy }];
+    return [{ finding, document, field, remedy, formerRuleId }];
   });
 }

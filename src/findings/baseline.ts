@@ -24,6 +24,7 @@ export interface Located {
   readonly finding: Finding;
   readonly document: { readonly object: Json };
   readonly field: FieldPath;
+  readonly formerRuleId?: string;
 }
 
 /**
@@ -35,7 +36,7 @@ export interface Located {
 export function applyBaseline<R extends Located>(reports: readonly R[], entries: readonly BaselineEntry[]): { fresh: R[]; stale: BaselineEntry[] } {
   const left = tally(entries);
   const fresh = reports.filter((report) => {
-    const entry = left.get(keyOf(entryOf(report)));
+    const entry = keysOf(report).map((key) => left.get(key)).find((one) => one && one.count > 0);
     return !entry || entry.count-- <= 0;
   });
   return { fresh, stale: [...left.values()].filter(({ count }) => count > 0) };
@@ -95,7 +96,7 @@ function textOf(file: string): string {
 }
 
 export function isEntryFor(entry: BaselineEntry, report: Located): boolean {
-  return keyOf(entry) === keyOf(entryOf(report));
+  return keysOf(report).includes(keyOf(entry));
 }
 
 function isEntry(entry: unknown): boolean {
@@ -107,6 +108,11 @@ function isEntry(entry: unknown): boolean {
 
 function entryOf({ finding: { ruleId, resource, resourceNamespace: namespace }, document, field }: Located): BaselineEntry {
   return { resource, namespace, ruleId, container: containerNameAt(document.object, field) };
+}
+
+function keysOf(report: Located): string[] {
+  const entry = entryOf(report);
+  return [keyOf(entry), ...report.formerRuleId ? [keyOf({ ...entry, ruleId: report.formerRuleId })] : []];
 }
 
 function keyOf({ ruleId, resource, namespace, container }: BaselineEntry): string {

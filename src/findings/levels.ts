@@ -35,9 +35,9 @@ export function reportedUnder(levels: Levels, baseline: readonly BaselineEntry[]
 const RANK = { [Severity.INFO]: 0, [Severity.WARNING]: 1, [Severity.ERROR]: 2, NEVER: Infinity };
 
 /** Those that are to be reported, each at its rule's level. Whatever can fail the run is among them. */
-export function applyLevels<R extends { readonly finding: Finding }>(reports: readonly R[], { rules = {}, failOn, includeInfo }: Levels): R[] {
+export function applyLevels<R extends Pick<Located, 'finding' | 'formerRuleId'>>(reports: readonly R[], { rules = {}, failOn, includeInfo }: Levels): R[] {
   return reports.flatMap((report) => {
-    const level = rules[report.finding.ruleId] ?? report.finding.severity;
+    const level = rules[report.formerRuleId ?? ''] ?? rules[report.finding.ruleId] ?? report.finding.severity;
     if (level === RuleLevel.OFF) return [];
     const severity = Severity[level];
     if (severity === Severity.INFO && !includeInfo && failOn !== Severity.INFO) return [];

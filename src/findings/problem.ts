@@ -10,6 +10,8 @@ export interface Problem {
   readonly fix: string;
   /** From the object's root. The field may be one that is missing. */
   readonly field: FieldPath;
+  /** The id under which a release reported this fault. Suppressions, levels and baselines that name it still hold. */
+  readonly formerRuleId?: string;
   readonly remedy?: Remedy;
   /** When the fault shows, if at a known time: as the pod starts, once a Job's apps have ended, or this many seconds after the pod's deletion. */
   readonly strikes?: 'start' | 'completion' | number;

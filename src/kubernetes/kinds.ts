@@ -50,7 +50,7 @@ export const KINDS: readonly KindFacts[] = [
   { ...RUNS_ON, group: 'apps.kruise.io', kind: 'CloneSet', serves: true },
   { ...RUNS_ON, group: 'apps.kruise.io', kind: 'StatefulSet', serves: true, rollout: 'ordered' },
   { ...RUNS_ON, group: 'apps.kruise.io', kind: 'DaemonSet', serves: false },
-  { group: 'apps.kruise.io', kind: 'BroadcastJob', templatePaths: TEMPLATE, ends: true, serves: false, defaultRestartPolicy: 'Never' },
+  { group: 'apps.kruise.io', kind: 'BroadcastJob', templatePaths: TEMPLATE, ends: true, serves: false },
 ];
 
 export function groupOf(apiVersion: unknown): string {

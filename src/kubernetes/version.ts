@@ -1,7 +1,7 @@
 import { InputError } from './input-error';
 
 export const OLDEST_MINOR = 23;
-export const NEWEST_MINOR = 37;
+export const NEWEST_MINOR = 38;
 
 /** A Kubernetes 1.x release. Patch releases add no features. */
 export interface KubernetesVersion {

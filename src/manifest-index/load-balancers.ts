@@ -26,7 +26,7 @@ export const LOAD_BALANCERS: readonly LoadBalancer[] = [
     sendsToPodsOf({ annotations }, ingresses) {
       const neg = annotations['cloud.google.com/neg'] ?? '';
       // {"ingress": true} makes no group until an Ingress of GKE's refers to the Service.
-      const byIngress = ingresses.some(({ className = 'gce' }) => /^gce(-internal)?$/.test(className));
+      const byIngress = ingresses.some(isForGke);
       return /"exposed_ports"\s*:\s*\{\s*"/.test(neg) || (byIngress && /"ingress"\s*:\s*true/.test(neg));
     },
   },
@@ -47,3 +47,8 @@ export const LOAD_BALANCERS: readonly LoadBalancer[] = [
     },
   },
 ];
+
+/** GKE's controller goes by the annotation alone. Without that it takes every Ingress that names no class in its spec. */
+function isForGke({ annotations, className }: Ingress): boolean {
+  return className === undefined || /^gce(?:-internal|-regional-external)?$/.test(annotations['kubernetes.io/ingress.class'] ?? '');
+}

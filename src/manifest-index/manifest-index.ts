@@ -1,3 +1,6 @@
+import { isUnattached, soundsUnattached } from './storage';
+import { hasTurn } from './install-order';
+import { Backends, podsOf } from './census';
 import {
   Autoscaler, Claim, DisruptionBudget, Ingress, PeerAuthentication, readClaim, readDefaultRequests, readDisruptionBudget,
   readHorizontalPodAutoscaler, readIngress, readPeerAuthentication, readScaledObject, readService, Service,
@@ -9,13 +12,14 @@ import { Json, valueAt } from '../kubernetes/json';
 import { groupOf, KNOWN_KINDS } from '../kubernetes/kinds';
 import { metadataOf } from '../kubernetes/metadata';
 import { Metadata } from '../kubernetes/pod-types';
-import { templatePathsOf } from '../kubernetes/workload';
 
 /** The API group of each kind that the index reads. */
 const NEIGHBOUR_GROUPS = new Map([
   ['Namespace', ''],
   ['Service', ''],
   ['PersistentVolumeClaim', ''],
+  ['PersistentVolume', ''],
+  ['StorageClass', 'storage.k8s.io'],
   ['LimitRange', ''],
   ['Ingress', 'networking.k8s.io'],
   ['PodDisruptionBudget', 'policy'],
@@ -45,15 +49,27 @@ export class ManifestIndex {
   private readonly autoscalers = new ByName<Autoscaler>();
   private readonly claims = new ByName<Claim>();
   private readonly defaultRequests = new Set<string>();
-  private readonly others: Json[] = [];
-  private podsByBudget?: Map<DisruptionBudget, number>;
+  private readonly unattached = new Map<string, boolean>();
+  private readonly objects: Json[] = [];
+  /** What is worked out from all the objects, once it is asked for. */
+  private derived: {
+    all?: Json[];
+    byId?: ByName<Json>;
+    borrowers?: ByName<Json>;
+    hasTurns?: boolean;
+    backends?: Backends;
+    podsByBudget?: Map<DisruptionBudget, number>;
+  } = {};
 
-  /** Takes any object. The workloads are needed to count the pods under a disruption budget. */
+  /** @param loadOthers gives the objects that are not added because they are costly to get. Few questions need them. */
+  constructor(private readonly loadOthers?: () => Json[]) {}
+
+  /** Takes any object. Workloads count too, for the pods that a Service or a disruption budget selects. */
   public add(object: Json): void {
-    this.podsByBudget = undefined;
+    this.derived = {};
     [this.services, this.budgets, this.peerAuthentications].forEach((tree) => tree.forgetSummaries());
     if (isNeighbourKind(object.apiVersion, object.kind)) this.addNeighbour(object);
-    else this.others.push(object);
+    this.objects.push(object);
   }
 
   public namespace(name: string | undefined): Metadata | undefined {
@@ -90,6 +106,37 @@ export class ManifestIndex {
     return repeats.every(({ accessModes }) => String(accessModes) === String(first.accessModes)) ? first : undefined;
   }
 
+  /** Whether the manifests show that the claim's storage is not attached to one node, whatever its access modes say. */
+  public isUnattached({ volumeName, className = '' }: Claim): boolean {
+    return this.unattached.get(`PersistentVolume/${volumeName}`) ?? this.unattached.get(`StorageClass/${className}`) ?? soundsUnattached(className);
+  }
+
+  /** The objects of any kind with this id, as in `Secret/token`. */
+  public find(namespace: string | undefined, id: string): readonly Json[] {
+    this.derived.byId ??= this.fileAll((object) => `${object.kind}/${metadataOf(object).name}`);
+    return this.derived.byId.find(namespace, id);
+  }
+
+  /** Whether any object that has been added is a hook or is in a sync wave. */
+  public get hasTurns(): boolean {
+    return this.derived.hasTurns ??= this.objects.some(hasTurn);
+  }
+
+  public get backends(): Backends {
+    return this.derived.backends ??= new Backends(this.all.flatMap(podsOf), ({ namespace, labels }) => this.servicesFor(namespace, labels));
+  }
+
+  /** The Argo Rollout that runs the pod template of a workload which is itself scaled to zero. */
+  public borrowerOf(workload: Json): Json | undefined {
+    if (wholeNumber(valueAt(workload, ['spec', 'replicas'])) !== 0) return undefined;
+    this.derived.borrowers ??= this.fileAll((object) => {
+      const path = KNOWN_KINDS.find(object.apiVersion, object.kind)?.borrowsPodsAt;
+      return path && valueAt(object, path) ? `${valueAt(object, [...path, 'kind'])}/${valueAt(object, [...path, 'name'])}` : undefined;
+    });
+    const { name, namespace } = metadataOf(workload);
+    return this.derived.borrowers.find(namespace, `${workload.kind}/${name}`).find((other) => KNOWN_KINDS.of(workload) && other !== workload);
+  }
+
   /** Whether a PeerAuthentication turns mTLS off for this port of pods with these labels. */
   public takesPlainText(namespace: string | undefined, labels: Labels = {}, port: number): boolean {
     return this.peerAuthentications.find(namespace, labels).some(({ mode, portModes }) => (portModes[port] ?? mode) === 'DISABLE');
@@ -103,6 +150,8 @@ export class ManifestIndex {
   /** The fewest pods that a workload with `spec.replicas` runs while it runs any. Undefined if that cannot be read. */
   public fewestReplicas(workload: Json): number | undefined {
     const replicas = wholeNumber(valueAt(workload, ['spec', 'replicas']) ?? 1);
+    const borrower = this.borrowerOf(workload);
+    if (borrower) return this.fewestReplicas(borrower);
     const [autoscaler] = this.autoscalersFor(workload);
     // An autoscaler leaves a workload alone that was scaled to zero.
     return autoscaler && replicas !== 0 ? autoscaler.minReplicas : replicas;
@@ -110,36 +159,33 @@ export class ManifestIndex {
 
   /** The fewest pods that run under a budget of this index, over all the workloads that it selects. Undefined if one of them cannot be counted. */
   public podsUnder(budget: DisruptionBudget): number | undefined {
-    this.podsByBudget ??= this.countPodsByBudget();
-    const pods = this.podsByBudget.get(budget) ?? 0;
+    this.derived.podsByBudget ??= this.countPodsByBudget();
+    const pods = this.derived.podsByBudget.get(budget) ?? 0;
     return Number.isNaN(pods) ? undefined : pods;
   }
 
   private countPodsByBudget(): Map<DisruptionBudget, number> {
     // Pods under the same budgets share one list of them, so they are added up first.
     const byList = new Map<readonly DisruptionBudget[], number>();
-    for (const object of this.others) {
-      for (const { labels, count } of this.lastingPodsOf(object)) {
-        const budgets = this.budgets.find(metadataOf(object).namespace, labels);
-        byList.set(budgets, (byList.get(budgets) ?? 0) + count);
-      }
+    for (const { object, facts, namespace, labels } of this.all.flatMap(podsOf).filter(({ lasts }) => lasts)) {
+      // The count is NaN where the manifest does not give it, as for a pod on each node.
+      const count = (facts?.ends ? 1 : facts?.serves ? this.fewestReplicas(object) : undefined) ?? NaN;
+      const budgets = this.budgets.find(namespace, labels);
+      byList.set(budgets, (byList.get(budgets) ?? 0) + count);
     }
     const counts = new Map<DisruptionBudget, number>();
     byList.forEach((count, budgets) => budgets.forEach((budget) => counts.set(budget, (counts.get(budget) ?? 0) + count)));
     return counts;
   }
 
-  /** The count is NaN where the manifest does not give it, as for a pod on each node. */
-  private lastingPodsOf(object: Json): { labels: Labels; count: number }[] {
-    const facts = KNOWN_KINDS.of(object);
-    if (facts?.ends === true) return [];
-    return (facts ? templatePathsOf(object, facts) : [['spec', 'template']]).flatMap((path) => {
-      const template = valueAt(object, path);
-      if (!template) return [];
-      const restarts = (valueAt(template, ['spec', 'restartPolicy']) ?? 'Always') === 'Always';
-      const count = facts?.ends ? Number(restarts) : facts?.serves ? this.fewestReplicas(object) : undefined;
-      return [{ labels: metadataOf(template).labels ?? {}, count: count ?? NaN }];
-    });
+  private get all(): Json[] {
+    return this.derived.all ??= this.objects.concat(this.loadOthers?.() ?? []);
+  }
+
+  private fileAll(nameOf: (object: Json) => string | undefined): ByName<Json> {
+    const filed = new ByName<Json>();
+    this.all.forEach((object) => filed.add(metadataOf(object).namespace, nameOf(object), object));
+    return filed;
   }
 
   private addNeighbour(object: Json): void {
@@ -175,6 +221,10 @@ export class ManifestIndex {
       }
       case 'PersistentVolumeClaim':
         this.claims.add(namespace, name, readClaim(object, name));
+        break;
+      case 'PersistentVolume':
+      case 'StorageClass':
+        this.unattached.set(`${object.kind}/${name}`, isUnattached(object));
         break;
       case 'LimitRange':
         readDefaultRequests(object).forEach((resource) => this.defaultRequests.add(keyOf(namespace, resource)));

@@ -180,11 +180,14 @@ export function readPeerAuthentication({ spec }: Json): PeerAuthentication {
 export interface Claim {
   readonly name: string;
   readonly accessModes: readonly string[];
+  readonly volumeName?: string;
+  readonly className?: string;
 }
 
 export function readClaim(object: Json, name: string): Claim {
   const modes = valueAt(object, ['spec', 'accessModes']);
-  return { name, accessModes: Array.isArray(modes) ? modes.map(String) : [] };
+  const { volumeName, storageClassName: className } = stringsOf(object.spec);
+  return { name, accessModes: Array.isArray(modes) ? modes.map(String) : [], volumeName, className };
 }
 
 /** The resources of which a LimitRange gives a request to a container that has none. An unset `defaultRequest` is filled in from the other three. */

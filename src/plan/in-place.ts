@@ -1,10 +1,10 @@
+import { scriptIndexOf } from '../programs/hook-script';
 import { hasBuiltInSleep } from './hook-handlers';
 import { Edit, Need, Remedy, safeEdits, TIME_TO_EXIT } from '../findings/remedy';
 import { hasFeature } from '../kubernetes/features';
 import { Handler, Metadata } from '../kubernetes/pod-types';
 import { ProxyRequest } from '../mesh/adapter';
 import { missingProgram, shellOf } from '../programs/images';
-import { baseName, isShell } from '../shell';
 import { ContainerView } from '../view/container-view';
 import { dependentsOfFirst } from '../view/places';
 import { hookField, podField, PodView } from '../view/pod-view';
@@ -86,8 +86,8 @@ function sleepLonger({ target }: PodView, owner: ContainerView, seconds: number)
   const last = command.length - 1;
   const raised = command[last].replace(/\d+(?=s?\s*$)/, (number) => String(Number(number) + seconds));
   if (preStop.onlySleeps && raised !== command[last]) return set(true, raised, 'exec', 'command', last);
-  const script = isShell(baseName(command[0])) ? command.findIndex((word) => /^-\w*c\w*$/.test(word)) + 1 : 0;
-  if (script === 0 || script > last) return undefined;
+  const script = scriptIndexOf(command);
+  if (script === undefined) return undefined;
   return set(false, `sleep ${seconds}${command[script].includes('\n') ? '\n' : '; '}${command[script]}`, 'exec', 'command', script);
 }
 

@@ -1,3 +1,4 @@
+import { badOperandOf, scriptFaultOf } from './hook-script';
 import { traceHook } from './container-commands';
 import { stopsServerAfter } from './servers';
 import { readDuration } from './servers/durations';
@@ -26,7 +27,8 @@ export interface HookTiming {
 
 /** @param commands the command lines that the hook runs, one after another. */
 export function readHookTiming(commands: readonly (readonly string[])[], container: Container): HookTiming {
-  const statusOf = (call: Call): Status => isQuickUtility(call) || isPause(call) || call.program === 'wait' || stopsServerAfter(call, container) !== undefined ? 0 : undefined;
+  const statusOf = (call: Call): Status => badOperandOf(call) !== undefined ? 1
+    : isQuickUtility(call) || isPause(call) || call.program === 'wait' || stopsServerAfter(call, container) !== undefined ? 0 : undefined;
   const timing = { longest: 0, mayWait: false, mayDelay: false, onlySleeps: commands.length > 0 };
   const clock = new Clock();
   let delay: number | undefined;
@@ -38,7 +40,7 @@ export function readHookTiming(commands: readonly (readonly string[])[], contain
   };
 
   for (const command of commands) {
-    const { calls, complete, usesFiles } = traceHook(command, container, statusOf);
+    const { calls, complete, usesFiles } = traceHook(scriptFaultOf(command, container)?.effect ?? command, container, statusOf);
     const waitsForJobs = calls.some(({ program }) => program === 'wait');
     const timeouts = new Map<CommandLine, number>();
     for (const call of calls) {
@@ -48,7 +50,7 @@ export function readHookTiming(commands: readonly (readonly string[])[], contain
       if (Number.isNaN(asked) || (call.repeats && seconds > 0)) waitUnseen();
       timing.longest += seconds;
       timing.mayDelay ||= seconds > 0 && !hasStopped && (call.job === undefined || waitsForJobs);
-      timing.onlySleeps &&= isPause(call) && call.certain && call.job === undefined;
+      timing.onlySleeps &&= isPause(call) && badOperandOf(call) === undefined && call.certain && call.job === undefined;
       clock.pass(call, seconds);
       if (stopsAfter !== undefined) delay ??= clock.timeFor(call);
       hasStopped ||= stopsAfter !== undefined && call.certain && call.job === undefined;
@@ -69,7 +71,9 @@ export function readHookTiming(commands: readonly (readonly string[])[], contain
 }
 
 /** NaN for a length that cannot be told. */
-export function sleepOf({ program, args }: Call): number {
+export function sleepOf(call: Call): number {
+  const { program, args } = call;
+  if (badOperandOf(call) !== undefined) return 0;
   return sum(args.filter((arg) => arg !== '--').map((arg) => /ms|\s/.test(arg) ? NaN : readDuration(arg) ?? NaN)) / (program === 'usleep' ? 1e6 : 1);
 }
 

@@ -29,8 +29,9 @@ export function unseenNeighbours({ saw, wrote, enrolled, options }: RunRecord, s
   // A record may have no such list. Then the work itself shows that a Namespace put the pod into the mesh, or that it had a Service.
   const written = (...path: string[]): Json => valueAt(wrote, [...templatePath, ...path]) as Json | undefined ?? {};
   const hasProxyWork = Object.keys(written('metadata', 'annotations')).some(mesh.isPodSetting) || watcherStops.includes(mesh.proxy?.containerName ?? '');
+  // An app also gets a delay to keep step with another that has its own, which takes no Service.
   const hasDelay = options?.preStopDelay === undefined && !options?.hooks &&
-    stored.apps.some(({ name }) => valueAt(written('spec', 'containers'), [name, 'lifecycle', 'preStop']));
+    stored.apps.every(({ name }) => valueAt(written('spec', 'containers'), [name, 'lifecycle', 'preStop']));
   return [
     ...hasProxyWork && !enrolled && !membership.injected && membership.own === undefined && namespace && !index.namespace(namespace) ? [`Namespace/${namespace}`] : [],
     ...hasDelay && facts.serves === 'behind a Service' && services.all.length === 0 ? ['its Service'] : [],

@@ -1,39 +1,71 @@
+import { quitEndpointUnusable, unreachableHooks } from './quit-endpoint-unusable';
+import { isSame } from '../kubernetes/json';
+import { quitTargetsOf } from '../view/quit-targets';
+import { missesPod } from '../view/container-view';
+import { badOperandOf, scriptFaultOf } from '../programs/hook-script';
+import { Remedy, unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
 import { Container } from '../kubernetes/pod-types';
 import { traceHook } from '../programs/container-commands';
 import { missingProgram } from '../programs/images';
 import { isQuickUtility } from '../programs/utilities';
 import { Call } from '../shell';
-import { hooksOf } from '../view/pod-view';
+import { hooksOf, HookView } from '../view/pod-view';
 
 const NEEDS_SHELL = 'Run it in a shell: ["sh", "-c", "..."].';
 
-type Obstacle = [cause: string, fix: string];
+type Obstacle = [cause: string, fix: string, remedy?: Remedy];
 
 export const hookCannotRun: Rule = {
   id: 'hook-cannot-run',
-  description: 'An exec hook that fails as it is written: with `$(VAR)`, which the kubelet expands in `command` and `args` but not in hooks; ' +
-    'with shell syntax and no shell; or with a shell or `sleep` in an image that is known to have none, such as a distroless one.',
+  description: 'A hook that fails as it is written. An exec hook may have `$(VAR)`, which the kubelet expands in `command` and `args` but not in hooks; ' +
+    'shell syntax and no shell; a script that does not parse; bash\'s syntax under dash; a `sleep` of something that is no time; ' +
+    'or a shell or `sleep` in an image that is known to have none. An `httpGet` hook may have `localhost` as its host, which to the kubelet is the node.',
   severity: 'Warning.',
-  passes: '`$VAR` and `$(command)` in a shell script, and a program in a mounted volume.',
+  passes: '`$VAR` and `$(command)` in a shell script, a program in a mounted volume, and `localhost` with `hostNetwork`.',
   fix: 'Write the hook so that the image can run it. The sleep action needs nothing of the image.',
+  autoFix: 'Unsafe: replaces a sleep that cannot run with one that can, or removes the `localhost` host.',
   reportedByApply: true,
-  check: (view) => hooksOf(view).filter(({ owner }) => owner.role !== 'helper').flatMap(({ owner: { name, container, steps }, phase, field }) => {
-    const [found] = steps[phase].flatMap((step) => step.kind === 'exec' ? obstaclesTo(step.command, container) : []);
+  check: (view) => hooksOf(view).filter(({ owner }) => owner.role !== 'helper').flatMap((hook) => {
+    const { owner: { name, container, steps }, phase, field, handler } = hook;
+    const isAimedAtNode = missesPod(handler, view.pod.spec) && !unreachableHooks(view, quitTargetsOf(view)).some((fault) => isSame(fault.field, field));
+    const [found] = isAimedAtNode ? [hostObstacle(hook)] : steps[phase].flatMap((step) => step.kind === 'exec' ? obstaclesTo(step.command, container) : []);
+    if (!found) return [];
+    const [cause, fix, remedy = replaceSleep(hook)] = found;
     const result = phase === 'postStart' ? 'A failed postStart hook has the container killed.' : 'The stop signal follows a failed preStop hook at once.';
-    return found ? [warning(field, `The ${phase} hook of container "${name}" ${found[0]}. ${result}`, found[1])] : [];
+    const fault = warning(field, `The ${phase} hook of container "${name}" ${cause}. ${result}`, fix, remedy);
+    return [{ ...fault, strikes: phase === 'postStart' ? 'start' : 0, formerRuleId: isAimedAtNode ? quitEndpointUnusable.id : undefined }];
   }),
 };
+
+function hostObstacle({ handler, field }: HookView): Obstacle {
+  return [
+    `has the host ${handler.httpGet!.host}, which to the kubelet is the node`,
+    'Remove host, or use an exec hook if the port is bound to loopback.',
+    unsafeEdits({ field: [...field, 'httpGet', 'host'], value: undefined }),
+  ];
+}
+
+/** A preStop hook that was only meant to sleep gives way to a delay of that length. */
+function replaceSleep({ handler, phase, field }: HookView): Remedy | undefined {
+  const [, seconds] = /^(?:\S*sh -c )?(?:\S*\/)?sleep (\d+) ?(?:s|secs?|seconds?)?;?$/.exec(handler.exec?.command.join(' ').trim() ?? '') ?? [];
+  return phase === 'preStop' && Number(seconds) > 0 ? { ...unsafeEdits({ field, value: undefined }), need: { kind: 'delay', seconds: Number(seconds) } } : undefined;
+}
 
 function obstaclesTo(command: readonly string[], container: Container): Obstacle[] {
   const missing = missingProgram(container, command);
   if (missing) return [[`runs ${missing}, which the image ${container.image} does not have`, hookCannotRun.fix]];
-  return traceHook(command, container).calls.flatMap((call) => {
+  const fault = scriptFaultOf(command, container);
+  if (fault?.syntax) return [[`has ${fault.syntax}, which bash knows and dash does not`, 'Run the script with bash, or keep to POSIX syntax.']];
+  if (fault) return [['has a script that does not parse', 'Close its quotes and blocks. "sh -n" shows where it goes wrong.']];
+  return traceHook(command, container).calls.flatMap((call): Obstacle[] => {
     const variable = referenceIn(call, container);
     if (variable) return [[`has $(${variable}), which the kubelet does not expand in a hook`, `Use a shell and $${variable}, as in ["sh", "-c", "sleep $${variable}"].`]];
     if (call.program === 'sleep' && call.args.length === 0 && call.literal) {
       return [['runs sleep with no time', 'Give a shell its whole script as one word, as in ["sh", "-c", "sleep 10"].']];
     }
+    const operand = badOperandOf(call);
+    if (operand !== undefined) return [[`runs sleep with "${operand}", which is no length of time`, 'Give sleep a number of seconds, as in "sleep 10".']];
     return call.parents.length === 0 && call.path === command[0] ? shellSyntaxIn(call) : [];
   });
 }

@@ -1,3 +1,11 @@
+import { workloadIsAHook } from './workload-is-a-hook';
+import { installOrderDeadlock } from './install-order-deadlock';
+import { replicasOverrideAutoscaler } from './replicas-override-autoscaler';
+import { serviceSelectsJob } from './service-selects-job';
+import { hookOutlivesContainer } from './hook-outlives-container';
+import { portConflict } from './port-conflict';
+import { portNotDeclared } from './port-not-declared';
+import { initContainerBeforeSidecar } from './init-container-before-sidecar';
 import { appStartsBeforeProxy } from './app-starts-before-proxy';
 import { appTimeoutExceedsGrace } from './app-timeout-exceeds-grace';
 import { autoscalerMissingRequest } from './autoscaler-missing-request';
@@ -44,12 +52,16 @@ export const RULES: readonly Rule[] = [
   appStartsBeforeProxy,
   postStartWaitRaces,
   initContainerWithoutMesh,
+  initContainerBeforeSidecar,
   featureNotOnTarget,
   sidecarNotGated,
   probeIneffective,
+  portNotDeclared,
+  portConflict,
   livenessKillsSlowStart,
   tcpSocketHook,
   hookCannotRun,
+  hookOutlivesContainer,
   stopSignalNotDelivered,
   preStopExceedsGrace,
   appTimeoutExceedsGrace,
@@ -58,11 +70,15 @@ export const RULES: readonly Rule[] = [
   sidecarStopsBeforeApp,
   drainSettingIgnored,
   noReadinessProbe,
+  serviceSelectsJob,
   rolloutLosesCapacity,
   rolloutDeadlocks,
   loadBalancerOutlastsPod,
   disruptionBudgetBlocksDrain,
   autoscalerMissingRequest,
+  replicasOverrideAutoscaler,
+  installOrderDeadlock,
+  workloadIsAHook,
   fieldMisplaced,
   meshSettingMisplaced,
   backoffEnvInvalid,

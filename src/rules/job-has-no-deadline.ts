@@ -6,18 +6,22 @@ import { podField, PodView } from '../view/pod-view';
 export const jobHasNoDeadline: Rule = {
   id: 'job-has-no-deadline',
   description: 'A Job with a sidecar or a proxy and no `activeDeadlineSeconds`. A native sidecar that never starts is restarted for ever, ' +
-    'and an ordinary one that is never stopped runs for ever. Neither counts against `backoffLimit`.',
-  severity: 'Info, since it takes a fault in the sidecar.',
+    'and an ordinary one that is never stopped runs for ever. Neither counts against `backoffLimit`. ' +
+    'Also a CronJob with `concurrencyPolicy: Forbid` and no deadline, where one run that hangs blocks all later ones.',
+  severity: 'Info, since it takes a fault in the sidecar or the app.',
   passes: 'Sidecars that the library\'s watcher stops, and a CronJob whose next run replaces this one.',
   fix: 'Set activeDeadlineSeconds to well over the longest run.',
   check(view) {
     const { isJob, kind, sidecars, injectedSidecars, proxy, watcherStops, jobSpecPath } = view;
     if (!isJob) return [];
     const names = [...proxy ? [proxy] : [], ...sidecars, ...injectedSidecars].map(({ name }) => name).filter((name) => !watcherStops.includes(name));
-    if (names.length === 0 || hasDeadline(view)) return [];
+    const blocksLaterRuns = valueAt(view.object, ['spec', 'concurrencyPolicy']) === 'Forbid';
+    if ((names.length === 0 && !blocksLaterRuns) || hasDeadline(view)) return [];
     return [info(
       [...jobSpecPath ?? podField(view, 'spec'), 'activeDeadlineSeconds'],
-      `The ${kind} has no deadline, so if ${quoted(names)} never starts or never stops, it neither fails nor completes.`,
+      names.length === 0
+        ? `The ${kind} has no deadline and forbids concurrent runs, so one run that hangs blocks all later ones.`
+        : `The ${kind} has no deadline, so if ${quoted(names)} never starts or never stops, it neither fails nor completes.`,
     )];
   },
 };

@@ -1,3 +1,6 @@
+import { Severity } from '../findings/finding';
+import { valueAt } from '../kubernetes/json';
+import { daemonIn } from '../programs/daemons';
 import { needs, Remedy } from '../findings/remedy';
 import { commandField, nameOf } from './commands';
 import { QuitScript, readQuitScript } from './quit-script';
@@ -16,16 +19,19 @@ const MAKE_NATIVE = 'move the sidecar to initContainers with restartPolicy: Alwa
 
 export const jobNeverCompletes: Rule = {
   id: 'job-never-completes',
-  description: 'A Job with a legacy proxy or a known sidecar that nothing stops, or whose script can end without reaching its quit: ' +
+  description: 'A Job with a legacy proxy, a known sidecar or a well-known daemon that nothing stops, or whose script can end without reaching its quit: ' +
     'after success, or after a failure under `restartPolicy: Never`. A quit in `preStop` does not count: the hook does not run when a container ends by itself.',
-  severity: 'Error for a proxy when the manifest has every command and none mentions the mesh. Otherwise a warning.',
+  severity: 'Error for a proxy when the manifest has every command and none mentions the mesh. Info where the containers share their processes and a script that we cannot see may kill it. Otherwise a warning.',
   passes: 'A quit that every ending reaches, scuttle and `linkerd-await --shutdown`, a program that is handed the endpoint, ' +
-    'a `kill` in a shared process namespace, and a mesh that stops the proxy itself.',
+    'a `kill` in a shared process namespace or through `kubectl exec`, and a mesh that stops the proxy itself.',
   fix: 'Make the proxy a native sidecar, have the app call the proxy\'s quit endpoint however it ends, or keep the pod out of the mesh.',
   autoFix: 'Safe: makes the proxy a native sidecar, in a pod with no init containers. Unsafe: makes a sidecar native, or adds the watcher that stops it.',
   strikes: 'completion',
   reportedByApply: true,
-  check: (view) => view.isJob ? quitTargetsOf(view).filter((target) => holdsPod(target, view)).flatMap((target) => checkTarget(target, view)) : [],
+  check: (view) => !view.isJob ? [] : [
+    ...quitTargetsOf(view).filter((target) => holdsPod(target, view)).flatMap((target) => checkTarget(target, view)),
+    ...runningDaemons(view),
+  ].map((fault) => fault.severity === Severity.WARNING && mayKillUnseen(view) ? { ...fault, severity: Severity.INFO } : fault),
 };
 
 function holdsPod({ name, native, known, container }: QuitTarget, { watcherStops }: PodView): boolean {
@@ -33,9 +39,38 @@ function holdsPod({ name, native, known, container }: QuitTarget, { watcherStops
     !container?.container.env?.some((variable) => variable.name === KRUISE_TERMINATOR);
 }
 
+function sharesProcesses({ pod }: PodView): boolean {
+  return Boolean(pod.spec.shareProcessNamespace || valueAt(pod.spec, ['hostPID']));
+}
+
+function killsAnother(view: PodView, others: readonly ContainerView[]): boolean {
+  return others.map(({ container }) => allText(container)).some((text) => /\b(?:p?kill|killall)\b/.test(text) && (sharesProcesses(view) || /\bkubectl\b.*\bexec\b/.test(text)));
+}
+
+/** A Job has little other reason to share its processes. */
+function mayKillUnseen(view: PodView): boolean {
+  return Boolean(view.pod.spec.shareProcessNamespace) && view.apps.some(({ container }) => !daemonIn(container) && hidesItsSteps(container, view));
+}
+
+/** A pod whose containers are all daemons is meant to keep running. */
+function runningDaemons(view: PodView): Fault[] {
+  const { apps, watcherStops } = view;
+  const tasks = apps.length > 1 ? apps.filter(({ container }) => !daemonIn(container)) : [];
+  const shutsOneDown = tasks.some(({ container }) => /\bshutdown\b|quitquitquit/i.test(commandText(container)));
+  if (tasks.length === 0 || shutsOneDown || killsAnother(view, tasks)) return [];
+  return apps
+    .filter((app) => !tasks.includes(app) && !watcherStops.includes(app.name) && !app.container.env?.some(({ name }) => name === KRUISE_TERMINATOR))
+    .map(({ name, field, container }) => warning(
+      field,
+      `Container "${name}" is ${daemonIn(container)!.title}, and nothing in the manifest stops it when container "${tasks[0].name}" ends, so the pod keeps running.`,
+      `To let the Job end, ${MAKE_NATIVE}.`,
+      needs({ kind: 'sidecar', name }),
+    ));
+}
+
 function checkTarget(target: QuitTarget, view: PodView): Fault[] {
   const others = view.containers.filter((other) => other !== target.container && other.role !== 'proxy' && other.role !== 'init');
-  if (view.pod.spec.shareProcessNamespace && others.some(({ container }) => /\b(?:p?kill|killall)\b/.test(allText(container)))) return [];
+  if (killsAnother(view, others)) return [];
   const scripts = others.map((owner) => ({ owner, script: readQuitScript(owner.container, target) })).filter(({ script }) => script.kind !== 'none');
   if (scripts.length === 0) return [neverStopped(target, others, view)];
   const gaps = scripts.flatMap(({ owner, script }) => gapIn(script, owner, target, view) ?? []);

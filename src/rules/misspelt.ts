@@ -1,3 +1,4 @@
+import { Target } from '../view/target';
 import { malformedWorkload } from './malformed-workload';
 import { Fault, problemOf, warning } from './rule';
 import { checkCoverage, mayHoldPods, workloadNotCovered } from './workload-not-covered';
@@ -28,9 +29,9 @@ export function readsKind(apiVersion: unknown, kind: unknown, kinds: KindTable =
 }
 
 /** Whatever would hide a workload from the checks, or part it from its neighbours, without a word. */
-export function checkKindAndNamespace(object: Json, kinds: KindTable): Problem[] {
-  const kind = intendedKind(object.apiVersion, object.kind, kinds);
-  if (kind === undefined) return checkCoverage(object).map((fault) => problemOf(workloadNotCovered, fault));
+export function checkKindAndNamespace(object: Json, target: Target): Problem[] {
+  const kind = intendedKind(object.apiVersion, object.kind, target.kinds);
+  if (kind === undefined) return checkCoverage(object, target).map((fault) => problemOf(workloadNotCovered, fault));
   return misspellings(object, kind).map((fault) => problemOf(malformedWorkload, fault));
 }
 

@@ -1,3 +1,4 @@
+import { isLoopback } from '../programs/addresses';
 import { Remedy, unsafeEdits } from '../findings/remedy';
 import { commandField, textOf } from './commands';
 import { readQuitScript } from './quit-script';
@@ -70,7 +71,7 @@ function switchOn(flag: string, { container: owner }: QuitTarget): Remedy | unde
   return unsafeEdits({ field: [...owner.field, list], value: [...owner.container[list] ?? [], flag] });
 }
 
-function unreachableHooks(view: PodView, targets: readonly QuitTarget[]): Fault[] {
+export function unreachableHooks(view: PodView, targets: readonly QuitTarget[]): Fault[] {
   const { declared: { sidecars }, pod } = view;
   const proxy = view.proxy ?? view.gateway;
   const postOnly = [proxy, ...sidecars].flatMap((sidecar) => sidecar?.quit?.method === 'POST' ? [sidecar.quit] : []);
@@ -81,14 +82,11 @@ function unreachableHooks(view: PodView, targets: readonly QuitTarget[]): Fault[
     const hook = `The ${phase} hook of container "${container.name}"`;
     const port = container.ports?.find(({ name }) => name === httpGet.port)?.containerPort ?? httpGet.port;
     const path = withLeadingSlash(httpGet.path ?? '').split('?')[0];
-    const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/.test(httpGet.host ?? '');
     const isAimedAt = (endpoint: { port: number; path?: string }): boolean => endpoint.port === port && (endpoint.path ?? path) === path;
-    if ((isLoopback || !httpGet.host) && (closed.some(isAimedAt) || (!pod.spec.hostNetwork && onLoopback.some(isAimedAt)))) {
+    if ((!httpGet.host || isLoopback(httpGet.host)) && (closed.some(isAimedAt) || (!pod.spec.hostNetwork && onLoopback.some(isAimedAt)))) {
       const message = `${hook} is a GET from the node, and ${path} on port ${port} takes only a POST or a call from inside the pod.`;
       return [errorIf(closed.some(isAimedAt) && !targets.some(isMoved), field, message)];
     }
-    return isLoopback && !pod.spec.hostNetwork
-      ? [warning(field, `${hook} has the host ${httpGet.host}, which to the kubelet is the node.`, 'Remove host, or use an exec hook if the port is bound to loopback.')]
-      : [];
+    return [];
   });
 }

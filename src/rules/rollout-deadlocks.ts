@@ -1,25 +1,37 @@
+import { podField } from '../view/pod-view';
 import { unsafeEdits } from '../findings/remedy';
-import { Rule, warning } from './rule';
-import { rollingUpdateOf, surgeObstacle } from '../view/rollout';
+import { info, Rule, warning } from './rule';
+import { rollingUpdateOf, spreadsBy, surgeObstacle } from '../view/rollout';
 
 export const rolloutDeadlocks: Rule = {
   id: 'rollout-deadlocks',
   description: 'A rolling update that must start a new pod first, over a claim or host port that the old pod holds. ' +
     'The default `maxUnavailable` of 25% rounds down to none for up to three replicas.',
-  severity: 'Warning, since it may depend on which node the new pod is given.',
-  passes: 'A claim that is not in the manifests, and a `ReadWriteOnce` one whose pods are tied to a node or have a required pod affinity.',
+  severity: 'Warning, since it may depend on which node the new pod is given. Info for a required anti-affinity between the pods, since the cluster may have a spare node.',
+  passes: 'A claim that is not in the manifests. A `ReadWriteOnce` claim on storage that is not attached to one node, such as NFS, ' +
+    'or whose pods are tied to a node or have a required pod affinity.',
   fix: 'Use the Recreate strategy, or set maxUnavailable to 1 and maxSurge to 0.',
   autoFix: 'Unsafe: sets `maxSurge: 0` and `maxUnavailable: 1`.',
   reportedByApply: true,
   check(view) {
     const update = rollingUpdateOf(view);
     const obstacle = update?.mustSurge && surgeObstacle(view);
-    if (!update || !obstacle) return [];
+    if (!update?.mustSurge) return [];
+    const remedy = unsafeEdits({ field: [...update.path, 'maxSurge'], value: 0 }, { field: [...update.path, 'maxUnavailable'], value: 1 });
+    if (!obstacle) {
+      const topology = spreadsBy(view);
+      return topology === undefined ? [] : [info(
+        podField(view, 'spec', 'affinity', 'podAntiAffinity'),
+        `A rolling update keeps the old pods until a new one is ready, and each pod needs its own ${topology}. With none to spare, the update never ends.`,
+        'Set maxSurge to 0 and maxUnavailable to 1, or add matchLabelKeys: [pod-template-hash] to the anti-affinity term.',
+        remedy,
+      )];
+    }
     return [warning(
       obstacle.field,
       `A rolling update keeps the old pod until a new one is ready, but the old one holds ${obstacle.what}: ${obstacle.when}. The update then never ends.`,
       update.replicas === undefined ? 'Set maxSurge to 0 and maxUnavailable to 1.' : undefined,
-      unsafeEdits({ field: [...update.path, 'maxSurge'], value: 0 }, { field: [...update.path, 'maxUnavailable'], value: 1 }),
+      remedy,
     )];
   },
 };

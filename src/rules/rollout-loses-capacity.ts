@@ -1,6 +1,6 @@
 import { unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
-import { isZero, rollingUpdateOf, spreadsBy, strategyOf, surgeObstacle } from '../view/rollout';
+import { isZero, orderedUpdateOf, rollingUpdateOf, spreadsBy, strategyOf, surgeObstacle } from '../view/rollout';
 
 export const rolloutLosesCapacity: Rule = {
   id: 'rollout-loses-capacity',
@@ -9,19 +9,20 @@ export const rolloutLosesCapacity: Rule = {
   severity: 'Warning, since a short outage may be acceptable.',
   passes: 'The `Recreate` strategy, a pod with no Service, and one whose claim or host port keeps a second from starting.',
   fix: 'Set maxUnavailable to 0 and maxSurge to at least 1, or say that the outage is meant with the Recreate strategy.',
-  autoFix: 'Unsafe: sets `maxUnavailable: 0`, and `maxSurge: 1` if it was 0. A DaemonSet gets `maxUnavailable: 1`.',
+  autoFix: 'Unsafe: sets `maxUnavailable: 0`, and `maxSurge: 1` if it was 0. A DaemonSet or StatefulSet gets `maxUnavailable: 1`.',
   check(view) {
-    const update = view.service === undefined ? undefined : rollingUpdateOf(view);
-    if (!update?.mayTakeAll || surgeObstacle(view)) return [];
+    const update = view.service === undefined ? undefined : rollingUpdateOf(view) ?? orderedUpdateOf(view);
+    const canSurge = view.facts.rollout === 'strategy';
+    if (!update?.mayTakeAll || (view.facts.rollout !== 'ordered' && surgeObstacle(view))) return [];
     const { replicas, path } = update;
     const pods = replicas === undefined ? 'the pod on every node' : replicas === 1 ? 'the only pod' : `all ${replicas} pods`;
-    const surge = replicas !== undefined && isZero(strategyOf(view)!.maxSurge) ? [{ field: [...path, 'maxSurge'], value: 1 }] : [];
+    const surge = canSurge && isZero(strategyOf(view)!.maxSurge) ? [{ field: [...path, 'maxSurge'], value: 1 }] : [];
     return [warning(
       [...path, 'maxUnavailable'],
       `A rolling update may stop ${pods} before a new one is ready, which leaves Service "${view.service}" with none.`,
-      replicas === undefined ? 'Lower maxUnavailable.' : undefined,
+      canSurge ? undefined : 'Lower maxUnavailable.',
       // Pods that must keep apart may find no node for one more.
-      spreadsBy(view) ? undefined : unsafeEdits({ field: [...path, 'maxUnavailable'], value: replicas === undefined ? 1 : 0 }, ...surge),
+      canSurge && spreadsBy(view) ? undefined : unsafeEdits({ field: [...path, 'maxUnavailable'], value: canSurge ? 0 : 1 }, ...surge),
     )];
   },
 };

@@ -36,8 +36,8 @@ export function strikingAt(seconds: number, fault: Fault): Fault {
   return { ...fault, strikes: seconds };
 }
 
-export function problemOf(rule: RuleInfo & Pick<Problem, 'strikes'>, { severity, message, fix = rule.fix, field, remedy, strikes = rule.strikes }: Fault): Problem {
-  return { ruleId: rule.id, severity, message, fix, field, remedy, strikes };
+export function problemOf(rule: RuleInfo & Pick<Problem, 'strikes'>, { severity, message, fix = rule.fix, field, remedy, formerRuleId, strikes = rule.strikes }: Fault): Problem {
+  return { ruleId: rule.id, severity, message, fix, field, remedy, formerRuleId, strikes };
 }
 
 /** One bad rule must not end a synth, so a rule that throws becomes a warning. */

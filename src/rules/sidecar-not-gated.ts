@@ -1,3 +1,4 @@
+import { daemonIn } from '../programs/daemons';
 import { needs } from '../findings/remedy';
 import { Fault, info, Rule, warning } from './rule';
 import { ContainerView } from '../view/container-view';
@@ -8,7 +9,7 @@ export const sidecarNotGated: Rule = {
   id: 'sidecar-not-gated',
   description: 'A sidecar that nothing waits for: a native one with no startup probe or `postStart` hook, or a declared or known one ' +
     'under `containers` that does not come first with a `postStart` hook. A readiness probe does not hold the next container.',
-  severity: 'Warning, since the app may not need the sidecar at first. Info for Dapr, whose SDKs can wait for it.',
+  severity: 'Warning, since the app may not need the sidecar at first. Info for Dapr, whose SDKs can wait for it, and for a native log shipper or collector.',
   passes: 'Apps whose commands wait for a known sidecar.',
   fix: 'Give the sidecar a startupProbe.',
   autoFix: 'Unsafe: adds a startup probe, and makes the sidecar native or puts it first with a hook that waits for it.',
@@ -17,9 +18,9 @@ export const sidecarNotGated: Rule = {
   check: (view) => view.sidecars.flatMap((sidecar) => (sidecar.native ? nativeFaults : legacyFaults)(sidecar, view)).concat(injectedFaults(view)),
 };
 
-function nativeFaults({ name, field, known, container: { startupProbe, lifecycle } }: ContainerView, { apps }: PodView): Fault[] {
-  if (startupProbe || lifecycle?.postStart || (known && apps.every((app) => waitsFor(app, known)))) return [];
-  return [warning(
+function nativeFaults({ name, field, known, container }: ContainerView, { apps }: PodView): Fault[] {
+  if (container.startupProbe || container.lifecycle?.postStart || (known && apps.every((app) => waitsFor(app, known)))) return [];
+  return [(daemonIn(container)?.isPassive ? info : warning)(
     [...field, 'startupProbe'],
     `Sidecar "${name}" has no startup probe or postStart hook, so the app may start before it is ready.`,
     undefined,

@@ -1,3 +1,4 @@
+import { unsafeEdits } from '../findings/remedy';
 import { commandField, editLastCommand, nameOf } from './commands';
 import { Fault, info, Rule, strikingAt, warning } from './rule';
 import { Container } from '../kubernetes/pod-types';
@@ -11,32 +12,45 @@ const PACKAGE_MANAGER = /^(?:npm|npx|yarn|pnpm)$/;
 /** What a script runs only to stay alive, or to pass on a log. */
 const IDLE = /^(?:sleep|tail|wait)$/;
 
+const SETSID = 'DUMB_INIT_SETSID';
+
 type Verdict = 'stays' | 'depends' | 'goes';
 
 export const stopSignalNotDelivered: Rule = {
   id: 'stop-signal-not-delivered',
   description: 'A container whose first process does not pass the stop signal on to the app: a script that runs it without `exec` or a trap, ' +
-    'a pipeline, or a package manager, as in `npm start`. The app is killed with no chance to finish its work.',
+    'a pipeline, or a package manager, as in `npm start`. The app is killed with no chance to finish its work. ' +
+    'Also an init that signals the whole process group of a Celery worker, whose tasks then die at once.',
   severity: 'Warning. Info where it depends on which shell `sh` is: bash and BusyBox replace themselves with a script\'s last command, and Debian\'s dash does not. ' +
-    'Info too for a script that only loops, and where a `preStop` hook may stop the app in a way that we do not know.',
-  passes: 'Jobs, a script with a trap, a `preStop` hook that stops the server, and an init that signals the whole process group, such as dumb-init or `tini -g`.',
+    'Info too for a script that only loops, for `sleep` or `tail` as the first process, and where a `preStop` hook may stop the app in a way that we do not know.',
+  passes: 'Jobs, a script with a trap, a `preStop` hook that stops the server, and a script under an init that signals the whole process group, such as dumb-init or `tini -g`.',
   fix: 'Start the app with exec, as the script\'s last command and outside any pipeline.',
   autoFix: 'Unsafe: puts `exec` before the app, if that is the script\'s last command.',
-  check: ({ isJob, gracePeriod, apps, sidecars }) =>
-    isJob || gracePeriod === 0 ? [] : [...apps, ...sidecars].flatMap((owner) => checkContainer(owner) ?? []).map((fault) => strikingAt(gracePeriod, fault)),
+  check: ({ isJob, gracePeriod, apps, sidecars, pod }) => isJob || gracePeriod === 0 ? [] : [...apps, ...sidecars]
+    .flatMap((owner) => checkContainer(owner, Boolean(pod.spec.shareProcessNamespace)) ?? [])
+    .map((fault) => strikingAt(Number(fault.strikes ?? gracePeriod), fault)),
 };
 
-function checkContainer(owner: ContainerView): Fault | undefined {
+function checkContainer(owner: ContainerView, sharesProcesses: boolean): Fault | undefined {
   const { name, container, preStop } = owner;
   if ((!container.command && !container.args) || preStop.stopsServer) return undefined;
   const trace = traceContainer(container);
   const app = appIn(trace);
-  if (!app || trace.trapsStop || signalsGroup(app, container)) return undefined;
-  const remedy = editLastCommand(owner, (command) => command.startsWith(app.path) && !app.pipe && app.job === undefined ? `exec ${command}` : undefined);
+  if (!app) return sharesProcesses ? undefined : idlesAsFirstProcess(owner, trace);
+  if (signalsGroup(app, container)) return signalsTasks(owner, app);
+  if (trace.trapsStop) return undefined;
+  const remedy = editLastCommand(owner, (command) => command.startsWith(app.path) && !app.repeats && !app.pipe && app.job === undefined ? `exec ${command}` : undefined);
   const report = (isLikely: boolean, message: string, fix?: string): Fault =>
     (isLikely && !preStop.mayWait && !app.repeats ? warning : info)(commandField(owner), message, fix, remedy);
 
   const verdicts = app.parents.map((parent) => verdictOn(parent, container));
+  if (verdicts.includes('stays') && app.repeats && app.job === undefined) {
+    return report(
+      false,
+      `The script of container "${name}" is a loop with no trap, so it ignores the stop signal and is killed when the grace period ends.`,
+      'Set a trap before the loop, as in trap \'exit 0\' TERM, and sleep with "sleep 45 & wait $!" so that the trap runs at once.',
+    );
+  }
   if (verdicts.includes('stays')) {
     const how = app.pipe ? 'in a pipeline' : app.job !== undefined ? 'in the background with no trap' : 'without exec';
     const fix = app.job === undefined ? undefined : 'Start the app with exec, or forward the signal: trap \'kill $pid; wait $pid\' TERM.';
@@ -50,6 +64,32 @@ function checkContainer(owner: ContainerView): Fault | undefined {
   return verdicts.includes('depends')
     ? report(false, `The script of container "${name}" runs ${nameOf(app)} without exec. Where sh stays its parent, as Debian's does, the stop signal reaches only the shell.`)
     : undefined;
+}
+
+/** The kernel gives a container's first process only the signals that it has a handler for, and these programs have none. */
+function idlesAsFirstProcess(owner: ContainerView, { calls, trapsStop }: Trace): Fault | undefined {
+  const last = calls.at(-1);
+  const isIdle = last && (last.program === 'sleep' || last.program === 'tail') && calls.every((call) => call === last || isHousekeeping(call));
+  if (!isIdle || trapsStop || !owner.container.command || last.launchers.length > 0) return undefined;
+  return info(
+    commandField(owner),
+    `Container "${owner.name}" only runs ${last.program}, which as the first process ignores the stop signal, so each deletion takes the whole grace period.`,
+    'Run it under a trap, as in ["sh", "-c", "trap \'exit 0\' TERM; sleep infinity & wait"].',
+  );
+}
+
+/** Celery's main process lets the running tasks finish. Their own processes end at once if they are signalled too. */
+function signalsTasks(owner: ContainerView, app: Call): Fault | undefined {
+  const text = commandText(owner.container);
+  if (!/\bcelery\b.*\bworker\b/.test(text) || /(?:--pool[= ]|-P ?)(?:solo|threads|gevent|eventlet)/.test(text)) return undefined;
+  const isDumbInit = app.launchers.some(({ program }) => program === 'dumb-init');
+  const { env = [] } = owner.container;
+  return strikingAt(owner.preStop.certain, warning(
+    commandField(owner),
+    `The init of container "${owner.name}" sends the stop signal to every process, so Celery's running tasks are signalled too, and die.`,
+    isDumbInit ? `Set ${SETSID} to "0", so that only the worker's main process is signalled.` : 'Have the init signal only its child: remove -g and TINI_KILL_PROCESS_GROUP.',
+    isDumbInit ? unsafeEdits({ field: [...owner.field, 'env'], value: [...env.filter(({ name }) => name !== SETSID), { name: SETSID, value: '0' }] }) : undefined,
+  ));
 }
 
 /** The command that the container is there to run: the last that is no housekeeping, or the head of its pipeline. */
@@ -67,7 +107,7 @@ function appIn({ calls, complete }: Trace): Call | undefined {
 }
 
 function signalsGroup({ launchers }: Call, container: Container): boolean {
-  return launchers.some(({ program, args }) => program === 'dumb-init' ? !args.includes('-c') && !args.includes('--single-child')
+  return launchers.some(({ program, args }) => program === 'dumb-init' ? !args.includes('-c') && !args.includes('--single-child') && environmentOf(container).get(SETSID) !== '0'
     : /^(?:tini|catatonit)/.test(program) && (args.some((arg) => /^-[a-z]*g/.test(arg)) || environmentOf(container).has('TINI_KILL_PROCESS_GROUP')));
 }
 

@@ -1,3 +1,6 @@
+import { NO_MESH } from '../mesh/none';
+import { Target } from '../view/target';
+import { asksForSidecar } from '../programs/sidecars';
 import { Fault } from './rule';
 import { Severity } from '../findings/finding';
 import { RuleInfo } from '../findings/problem';
@@ -7,9 +10,9 @@ import { uncoveredKindOf } from '../kubernetes/uncovered-kinds';
 
 export const workloadNotCovered: RuleInfo = {
   id: 'workload-not-covered',
-  description: 'An object that makes pods, of a kind that the library does not know. No other rule has looked at it, and nothing mends it. ' +
+  description: 'An object that makes pods, of a kind that the library does not know. No other rule has looked at it, and nothing fixes it. ' +
     'Argo Workflows, Knative, Ray and Kubeflow are told by their kinds, and any other by a pod template under `spec`.',
-  severity: 'Warning.',
+  severity: 'Warning. Info where the target has no mesh and the object shows no sidecar.',
   passes: 'A kind in the target\'s `workloadKinds`, and a list of containers that only patches those of an operator.',
   fix: 'Describe the kind in the target\'s workloadKinds if its controller takes an ordinary pod template, or else check its pods by hand.',
 };
@@ -25,17 +28,25 @@ export function mayHoldPods(apiVersion: unknown, kind: unknown): boolean {
 }
 
 /** For an object whose kind is not in the target's table. */
-export function checkCoverage(object: Json): Fault[] {
+export function checkCoverage(object: Json, { mesh }: Target): Fault[] {
   const { apiVersion, kind } = object;
-  const unchecked = `The pods of this ${kind} are neither checked nor mended`;
+  const unchecked = `The pods of this ${kind} are neither checked nor fixed`;
   const known = uncoveredKindOf(apiVersion, kind);
-  if (known) return [{ severity: Severity.WARNING, message: `${unchecked}: ${known.limit}.`, fix: known.advice, field: ['kind'] }];
+  const severityOf = (): Severity => mesh.name !== NO_MESH.name || showsSidecar(object) ? Severity.WARNING : Severity.INFO;
+  if (known) return [{ severity: severityOf(), message: `${unchecked}: ${known.limit}.`, fix: known.advice, field: ['kind'] }];
 
   const field = mayHoldPods(apiVersion, kind) ? findTemplate(object.spec, ['spec']) : undefined;
   if (!field) return [];
   const message = `${unchecked}: it has a pod template at ${formatField(field)}, but the library does not know that kind in ${apiVersion}.`;
   const [usual] = ['apps/v1', 'batch/v1'].filter((version) => !groupOf(apiVersion).includes('.') && KNOWN_KINDS.find(version, kind));
-  return [{ severity: Severity.WARNING, message, ...usual ? { fix: `Write "apiVersion: ${usual}".`, field: ['apiVersion'] } : { field } }];
+  return [usual ? { severity: Severity.WARNING, message, fix: `Write "apiVersion: ${usual}".`, field: ['apiVersion'] } : { severity: severityOf(), message, field }];
+}
+
+/** Whether a pod anywhere in the value has a second container or a native sidecar, or asks a webhook for one. */
+function showsSidecar(value: unknown, depth: number = 0): boolean {
+  if (typeof value !== 'object' || value === null || depth > MAX_DEPTH) return false;
+  return Object.entries(value).some(([key, item]) => asksForSidecar(key) || showsSidecar(item, depth + 1) || (Array.isArray(item) &&
+    (key === 'containers' ? item.length > 1 : key === 'initContainers' ? item.some((init) => init?.restartPolicy === 'Always') : key === 'sidecars' && item.length > 0)));
 }
 
 function findTemplate(value: unknown, path: FieldPath): FieldPath | undefined {

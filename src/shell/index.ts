@@ -1,3 +1,4 @@
+import { parse } from './parse';
 import { interpret } from './interpret';
 import { Ending, launch } from './launch';
 import { Recorder } from './recorder';
@@ -8,6 +9,20 @@ export { baseName, flagValue, isShell } from './command-line';
 export type { CommandLine } from './command-line';
 export { isKnown, UNKNOWN } from './syntax';
 export type { Assumptions, Call, ParentShell, Status, Trace } from './trace';
+
+/** Valid syntax that the parser may not know, so that its failure proves nothing. */
+const RARE_SYNTAX = /\b(?:select|coproc|time)\s|\(\(|[@!?*+<>=]\(|<<|;&|\$'|(?:\(\s*){8}/;
+
+/** Whether no shell could parse the script. */
+export function isMalformed(script: string): boolean {
+  try {
+    parse(script);
+    return false;
+  } catch (error) {
+    if (error instanceof Unreadable) return script.length < 20_000 && !RARE_SYNTAX.test(script);
+    throw error;
+  }
+}
 
 /** What a command line may run, seen through launchers such as `env` and through `sh -c`. It never throws, and takes linear time. */
 export function traceCommand(words: readonly string[], assumptions: Assumptions = {}): Trace {

@@ -1,3 +1,5 @@
+import { KNOWN_KINDS } from '../kubernetes/kinds';
+import { isPodDependency } from '../manifest-index/install-order';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { nearestTarget } from './attached-target';
@@ -19,11 +21,16 @@ export function clusterOf({ chart }: ApiObject): string | undefined {
   return nearestTarget(chart)?.target._cluster;
 }
 
-/** Gives the index of each cluster. One app may hold the same Namespace for several, each with its own mesh's labels. */
-export function indexByCluster(residents: readonly Resident[]): (cluster: string | undefined) => ManifestIndex {
+/**
+ * Gives the index of each cluster. One app may hold the same Namespace for several, each with its own mesh's labels.
+ *
+ * @param loadOthers gives the objects that are rendered only if a rule asks about them.
+ */
+export function indexByCluster(residents: readonly Resident[], loadOthers: () => Resident[] = () => []): (cluster: string | undefined) => ManifestIndex {
   const indexes = new Map<string | undefined, ManifestIndex>();
   return (cluster) => {
-    if (!indexes.has(cluster)) indexes.set(cluster, indexOf(residents.filter((other) => !cluster || !other.cluster || other.cluster === cluster)));
+    const isThere = (other: Resident): boolean => !cluster || !other.cluster || other.cluster === cluster;
+    if (!indexes.has(cluster)) indexes.set(cluster, indexOf(residents.filter(isThere), () => loadOthers().filter(isThere).map(({ object }) => object)));
     return indexes.get(cluster)!;
   };
 }
@@ -39,11 +46,15 @@ export function neighboursOf(workload: ApiObject, scopes: readonly IConstruct[])
   for (let scope = widest.node.scope; scope; scope = scope.node.scope) {
     if (scope === ofTarget || scopes.includes(scope)) widest = scope;
   }
-  return oncePerRun(widest, 'neighbours', () => indexByCluster(objectsIn(widest).flatMap(residentsOf)))(clusterOf(workload));
+  return oncePerRun(widest, 'neighbours', () => {
+    const objects = objectsIn(widest);
+    const isNeighbour = ({ apiVersion, kind }: ApiObject): boolean => isNeighbourKind(apiVersion, kind) || isListKind(kind);
+    const isOther = ({ apiVersion, kind }: ApiObject): boolean => isPodDependency(apiVersion, kind) || KNOWN_KINDS.find(apiVersion, kind) !== undefined;
+    return indexByCluster(objects.filter(isNeighbour).flatMap(residentsOf), () => objects.filter(isOther).flatMap(residentsOf));
+  })(clusterOf(workload));
 }
 
 function residentsOf(object: ApiObject): Resident[] {
-  if (!isNeighbourKind(object.apiVersion, object.kind) && !isListKind(object.kind)) return [];
   try {
     return expandList(originalJson(object)).map((item) => ({ object: item.object, cluster: clusterOf(object) }));
   } catch {

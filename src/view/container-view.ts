@@ -1,8 +1,9 @@
+import { isLoopback } from '../programs/addresses';
 import { SidecarTraits } from './sidecars-annotation';
 import { Step, stepsOf } from '../helpers/hook-steps';
 import { unwrap, Wrapper } from '../helpers/wrappers';
 import { FieldPath } from '../kubernetes/json';
-import { Container, HookPhase } from '../kubernetes/pod-types';
+import { Container, Handler, HookPhase, PodSpec } from '../kubernetes/pod-types';
 import { HookTiming, readHookTiming } from '../programs/hook-timing';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 
@@ -36,7 +37,7 @@ export interface ContainerView {
 
 const NO_STEPS = { postStart: [], preStop: [] };
 
-const NO_TIMING: HookTiming = { delay: 0, certain: 0, longest: 0, mayWait: false, mayDelay: false, stopsServer: false, onlySleeps: false };
+export const NO_TIMING: HookTiming = { delay: 0, certain: 0, longest: 0, mayWait: false, mayDelay: false, stopsServer: false, onlySleeps: false };
 
 /** What can be told of a container without looking at the rest of its pod. */
 export function readContainer(written: Container): Pick<ContainerView, 'container' | 'wrapper' | 'steps' | 'preStop'> {
@@ -52,4 +53,9 @@ export function timingOf(steps: readonly Step[], container: Container): HookTimi
   const timing = commands.length > 0 ? readHookTiming(commands, container) : NO_TIMING;
   // A server may take any time to answer a request.
   return commands.length < steps.length ? { ...timing, mayWait: true, mayDelay: timing.mayDelay || !timing.stopsServer || steps[0].kind === 'http', onlySleeps: false } : timing;
+}
+
+/** The kubelet sends an `httpGet` hook from the node, so a loopback host is the node and not the pod. */
+export function missesPod(handler: Handler | undefined, { hostNetwork }: PodSpec): boolean {
+  return !hostNetwork && isLoopback(handler?.httpGet?.host ?? '');
 }

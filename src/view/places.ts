@@ -8,7 +8,7 @@ import { injectedInitContainersOf, injectedSidecarsOf, knownSidecarIn, tokenAnno
 import { consul } from '../programs/sidecars/consul';
 import { goBoolean } from '../programs/sidecars/go-values';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
-import { VAULT_AGENT_NAME, VAULT_PREFIX } from '../programs/sidecars/vault-agent';
+import { secretFoldersOf, VAULT_AGENT_NAME, VAULT_INIT_FIRST, VAULT_PREFIX } from '../programs/sidecars/vault-agent';
 
 // The one table of what depends on a container's list, or on its place in that list.
 
@@ -65,10 +65,10 @@ const TABLE: readonly Row[] = [
       const init = injectedInitContainersOf(pod, view.namespace).find(({ name }) => name.startsWith(VAULT_AGENT_NAME));
       if (init?.first || !isVaultInjected(view, pod) || !mayReadVaultSecrets(view, pod, container)) return undefined;
       // Going first would also put it ahead of the pod's own init containers and of the mesh, which it may need.
-      const mayGoFirst = init && !hasProxy && !view.pod.spec.initContainers && pod.metadata.annotations?.[`${VAULT_PREFIX}agent-init-first`] === undefined;
+      const mayGoFirst = init && !hasProxy && !view.pod.spec.initContainers && pod.metadata.annotations?.[VAULT_INIT_FIRST] === undefined;
       return {
         reason: 'it may read a secret that Vault Agent writes only after the native sidecars have started',
-        pin: mayGoFirst ? { [`${VAULT_PREFIX}agent-init-first`]: 'true' } : undefined,
+        pin: mayGoFirst ? { [VAULT_INIT_FIRST]: 'true' } : undefined,
       };
     },
   },
@@ -136,9 +136,8 @@ function isVaultInjected({ namespace }: PodView, pod: PodTemplate): boolean {
 }
 
 /** A container that is in the pod has had the secrets so far, and only a known sidecar shows all that it reads. */
-function mayReadVaultSecrets(view: PodView, { metadata: { annotations = {} } }: PodTemplate, container: Container): boolean {
-  const folders = Object.keys(annotations).filter((key) => key.startsWith(`${VAULT_PREFIX}secret-volume-path`)).map((key) => annotations[key]);
+function mayReadVaultSecrets(view: PodView, pod: PodTemplate, container: Container): boolean {
   const isInPod = view.containers.some(({ name }) => name === container.name);
-  return ['/vault/secrets', ...folders].some((folder) => allText(container).includes(folder)) ||
+  return secretFoldersOf(pod).some((folder) => allText(container).includes(folder)) ||
     (isInPod && (container.envFrom !== undefined || !knownSidecarIn(container)));
 }

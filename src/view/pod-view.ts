@@ -1,4 +1,4 @@
-import { ContainerRole, ContainerView, readContainer } from './container-view';
+import { ContainerRole, ContainerView, missesPod, NO_TIMING, readContainer } from './container-view';
 import { Membership, readMembership } from './membership';
 import { ProxyView, readProxy } from './proxy-view';
 import { readSidecarsAnnotation, SidecarsAnnotation, SidecarTraits } from './sidecars-annotation';
@@ -104,7 +104,8 @@ export function readPodView(workload: Workload, target: Target, index: ManifestI
 function readContainers({ pod, templatePath }: Workload, { mesh }: Target, declared: readonly SidecarTraits[]): ContainerView[] {
   const read = (list: 'initContainers' | 'containers') => (written: Container, index: number): ContainerView => {
     const { name } = written;
-    const { container, wrapper, steps, preStop } = readContainer(written);
+    const { container, wrapper, steps, preStop: timing } = readContainer(written);
+    const preStop = missesPod(container.lifecycle?.preStop, pod.spec) ? NO_TIMING : timing;
     const native = list === 'initContainers' && isNativeSidecar(container);
     const traits = declared.find((sidecar) => sidecar.name === name);
     const ends = list === 'initContainers' && !native;

@@ -26,3 +26,8 @@ export function injectedPortsOf({ target, namespace }: PodView, pod: PodTemplate
   const ofProxy = proxy ? [{ name: proxy.name, ports: [...proxy.facts.ports ?? [], proxy.ready.port, ...proxy.quit ? [proxy.quit.port] : []] }] : [];
   return [...ofProxy, ...injectedSidecarsOf(pod, target.version, namespace)].flatMap(({ name, ports }) => [...new Set(ports)].map((port) => ({ name, port })));
 }
+
+/** Whether a port of this name belongs to a container that a webhook adds. People declare those on their own containers, for Prometheus to find. */
+export function isInjectedPortName(name: string = ''): boolean {
+  return /envoy|istio|linkerd|kuma|dapr|consul/.test(name);
+}

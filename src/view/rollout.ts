@@ -1,3 +1,5 @@
+import { Target } from './target';
+import { hasFeature } from '../kubernetes/features';
 import { isNativeSidecar } from '../kubernetes/containers';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { Workload } from '../kubernetes/workload';
@@ -49,7 +51,7 @@ export interface RollingUpdate {
 /** Undefined for a workload that has no pods, replaces them in another way, or has limits that cannot be read. */
 export function rollingUpdateOf(workload: IndexedWorkload): RollingUpdate | undefined {
   const strategy = strategyOf(workload);
-  if (strategy?.type !== 'RollingUpdate') return undefined;
+  if (strategy?.type !== 'RollingUpdate' || workload.index.borrowerOf(workload.object)) return undefined;
   const { maxSurge, maxUnavailable } = strategy;
   const path = [...strategy.path, 'rollingUpdate'];
   if (workload.facts.rollout === 'per node') return { path, mustSurge: (podCount(maxSurge, 1, Math.ceil) ?? 0) > 0, mayTakeAll: maxUnavailable === '100%' };
@@ -64,10 +66,22 @@ export function rollingUpdateOf(workload: IndexedWorkload): RollingUpdate | unde
   return { path, replicas, mustSurge: mayGo === 0, mayTakeAll: mayGo >= replicas };
 }
 
+/** A StatefulSet of several replicas never surges, and stops one pod at a time unless its `maxUnavailable` is in effect. */
+export function orderedUpdateOf({ object, facts, index, target }: IndexedWorkload & { readonly target: Target }): RollingUpdate | undefined {
+  const path = ['spec', 'updateStrategy', 'rollingUpdate'];
+  const limit = facts.rollout === 'ordered' ? valueAt(object, [...path, 'maxUnavailable']) : undefined;
+  if (limit === undefined || (facts.group === 'apps' && !hasFeature(target.version, 'statefulSetMaxUnavailable'))) return undefined;
+  const replicas = index.fewestReplicas(object) ?? 0;
+  const isPartial = Boolean(valueAt(object, [...path, 'partition'])) || valueAt(object, ['spec', 'updateStrategy', 'type']) === 'OnDelete';
+  return replicas < 2 || isPartial ? undefined : { path, replicas, mustSurge: false, mayTakeAll: (podCount(limit, replicas, Math.floor) ?? 0) >= replicas };
+}
+
 /** Whether the workload has no pod to take requests during an update, whatever its pods do. */
 export function goesDownAnyway({ object, facts, index }: IndexedWorkload): boolean {
   const replicas = index.fewestReplicas(object);
-  return replicas === 0 || (facts.rollout === 'ordered' ? replicas === 1 : valueAt(object, ['spec', 'strategy', 'type']) === 'Recreate');
+  const isOrdered = facts.rollout === 'ordered';
+  const type = index.borrowerOf(object) ? undefined : valueAt(object, ['spec', isOrdered ? 'updateStrategy' : 'strategy', 'type']);
+  return replicas === 0 || (isOrdered && replicas === 1) || type === 'Recreate';
 }
 
 /** Something that an old pod holds and a new one needs. */
@@ -93,7 +107,7 @@ function claimObstacles(workload: IndexedWorkload): SurgeObstacle[] {
     const obstacle = { what: `claim "${claim.name}"`, field: [...templatePath, 'spec', 'volumes', at, 'persistentVolumeClaim', 'claimName'] };
     if (claim.accessModes.includes('ReadWriteOncePod')) return [{ ...obstacle, when: 'only one pod can mount it' }];
     // Pods on one node can share a ReadWriteOnce volume.
-    if (!claim.accessModes.includes('ReadWriteOnce') || staysOnItsNode(workload) || followsOtherPods) return [];
+    if (!claim.accessModes.includes('ReadWriteOnce') || staysOnItsNode(workload) || followsOtherPods || index.isUnattached(claim)) return [];
     return [{ ...obstacle, when: 'only one node can mount it, and the new pod may be given another' }];
   });
 }

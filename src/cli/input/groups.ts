@@ -14,8 +14,8 @@ export interface Group {
   readonly neighbours: readonly Manifest[];
 }
 
-/** These are set up once for a namespace, as a rule apart from the apps in it. */
-const SHARED_KINDS = ['Namespace', 'LimitRange', 'PeerAuthentication'];
+/** These are set up once for a namespace or a cluster, as a rule apart from the apps in it. */
+const SHARED_KINDS = ['Namespace', 'LimitRange', 'PeerAuthentication', 'PersistentVolume', 'StorageClass'];
 
 /**
  * Two objects could be deployed together if they are for one cluster, and either one Kustomize build puts both in one

@@ -32,7 +32,7 @@ export const KNOWN_SERVERS: readonly KnownServer[] = [
     program: /^php-fpm[\d.]*$/,
     shutdownSettings(args, { calls }) {
       const written = args && calls.filter(({ program }) => /^(?:echo|printf|sed)$/.test(program)).flatMap((call) => call.args).join('\n');
-      return [['process_control_timeout', readDuration([...written?.matchAll(/\bprocess_control_timeout ?= ?(\d+[smhd]?)/g) ?? []].pop()?.[1])]];
+      return [['process_control_timeout', readDuration([...written?.matchAll(/(?:\b|\\[nt])process_control_timeout ?= ?(\d+[smhd]?)/g) ?? []].pop()?.[1])]];
     },
   },
   {

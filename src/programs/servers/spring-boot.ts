@@ -3,9 +3,6 @@ import { KnownServer, ServerSetup } from './known-server';
 
 const TIMEOUT = 'spring.lifecycle.timeout-per-shutdown-phase';
 
-/** The first two are read by the JVM itself, and the last by most start scripts. */
-const JVM_OPTIONS = ['JDK_JAVA_OPTIONS', 'JAVA_TOOL_OPTIONS', 'JAVA_OPTS'];
-
 export const springBoot: KnownServer = {
   title: 'Spring Boot',
   program: /^java$/,
@@ -21,7 +18,11 @@ export const springBoot: KnownServer = {
 /** In Spring's order: arguments, `SPRING_APPLICATION_JSON`, system properties, variables. */
 function property(name: string, { calls, env }: ServerSetup): string | undefined {
   const args = calls.flatMap((call) => call.args);
-  const options = [args, ...JVM_OPTIONS.map((variable) => env.get(variable)?.split(/\s+/) ?? [])];
+  const wordsOf = (variable: string): string[] => env.get(variable)?.split(/\s+/) ?? [];
+  // The JVM does not read JAVA_OPTS. Most start scripts put it on the command line, and a command that we can see has done so already.
+  const fromScript = calls.some(({ program }) => program === 'java') ? [] : wordsOf('JAVA_OPTS');
+  // The one that wins comes first.
+  const options = [wordsOf('_JAVA_OPTIONS'), args, fromScript, wordsOf('JDK_JAVA_OPTIONS'), wordsOf('JAVA_TOOL_OPTIONS')];
   const after = (prefix: string, words: readonly string[]): [string, string][] => words.flatMap((word): [string, string][] => {
     const at = word.indexOf('=');
     return word.startsWith(prefix) && at > 0 ? [[word.slice(prefix.length, at), word.slice(at + 1)]] : [];

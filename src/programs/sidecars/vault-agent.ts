@@ -5,6 +5,7 @@ import { readPort } from '../addresses';
 
 export const VAULT_PREFIX = 'vault.hashicorp.com/';
 export const VAULT_AGENT_NAME = 'vault-agent';
+export const VAULT_INIT_FIRST = `${VAULT_PREFIX}agent-init-first`;
 const TITLE = 'Vault Agent';
 const ENABLE_QUIT = `${VAULT_PREFIX}agent-enable-quit`;
 
@@ -18,6 +19,11 @@ function isOn(pod: PodTemplate, name: string): boolean {
 
 function isInjected(pod: PodTemplate): boolean {
   return isOn(pod, 'agent-inject') && setting(pod, 'agent-inject-status') !== 'injected';
+}
+
+/** Where the agent writes the pod's secrets. */
+export function secretFoldersOf({ metadata: { annotations = {} } }: PodTemplate): string[] {
+  return ['/vault/secrets', ...Object.keys(annotations).filter((key) => key.startsWith(`${VAULT_PREFIX}secret-volume-path`)).map((key) => annotations[key])];
 }
 
 export const vaultAgent: SidecarProgram = {
@@ -56,7 +62,7 @@ export const vaultAgent: SidecarProgram = {
       title: TITLE,
       name: 'vault-agent-init',
       first: isOn(pod, 'agent-init-first'),
-      firstSwitch: `${VAULT_PREFIX}agent-init-first: "true"`,
+      firstSwitch: `${VAULT_INIT_FIRST}: "true"`,
       runAsUser: isOn(pod, 'agent-run-as-same-user') ? pod.spec.containers[0].securityContext?.runAsUser : wholeNumber(setting(pod, 'agent-run-as-user')),
       port: scheme ? readPort(port) ?? (scheme === 'https' ? 443 : 80) : undefined,
     };

@@ -1,0 +1,56 @@
+import { nameOf } from './commands';
+import { Fault, info, Rule, strikingAt, warning } from './rule';
+import { Remedy, unsafeEdits } from '../findings/remedy';
+import { Container } from '../kubernetes/pod-types';
+import { traceContainer, traceHook } from '../programs/container-commands';
+import { scriptIndexOf } from '../programs/hook-script';
+import { readImage } from '../programs/images';
+import { stopsServerAfter } from '../programs/servers';
+import { isHousekeeping, isPause } from '../programs/utilities';
+import { baseName, Call } from '../shell';
+import { ContainerView } from '../view/container-view';
+import { hookField, PodView } from '../view/pod-view';
+
+export const hookOutlivesContainer: Rule = {
+  id: 'hook-outlives-container',
+  description: 'A `preStop` hook that goes on after it has stopped the container\'s main process. The hook is killed when that process exits, ' +
+    'so the rest of it does not run, and the kubelet records a `FailedPreStopHook` event.',
+  severity: 'Warning. Info for a hook that only waits for the process to exit, or only sleeps on after a delay, which costs no more than the event.',
+  passes: 'A hook that stops the server as its last step, and a `kill` of another process.',
+  fix: 'Stop the server in the hook\'s last command, after every sleep and all other work.',
+  autoFix: 'Unsafe: moves a closing `sleep` to the start of the script.',
+  reportedByApply: true,
+  check: (view) => view.containers.filter(({ preStop }) => preStop.stopsServer).flatMap((owner) => checkHook(owner, view) ?? []),
+};
+
+function checkHook(owner: ContainerView, { pod }: PodView): Fault | undefined {
+  const { name, container, steps, preStop: { delay } } = owner;
+  const calls = steps.preStop.flatMap((step) => step.kind === 'exec' ? traceHook(step.command, container).calls : []).filter(({ trap }) => !trap);
+  const at = calls.findIndex((call) => call.job === undefined && !call.repeats && stopsMainProcess(call, container, Boolean(pod.spec.shareProcessNamespace)));
+  // What runs only if the stop has failed is a second try.
+  const later = at < 0 ? [] : calls.slice(at + 1).filter((call) => stopsServerAfter(call, container) === undefined && !(calls[at].tested && !call.certain && !call.repeats));
+  const work = later.find((call) => !isHousekeeping(call) && !call.repeats);
+  const pause = later.find(isPause);
+  if (!work && !pause) return undefined;
+  const isLikely = work !== undefined || (!pause!.repeats && delay === 0);
+  return strikingAt(delay, (isLikely ? warning : info)(
+    hookField(owner, 'preStop'),
+    `The preStop hook of container "${name}" stops the main process and then ${work ? `runs ${nameOf(work)}` : 'waits'}, but it is killed as soon as that process has exited.`,
+    undefined,
+    work || delay > 0 ? undefined : sleepFirst(owner),
+  ));
+}
+
+function stopsMainProcess(call: Call, container: Container, sharesProcesses: boolean): boolean {
+  if (stopsServerAfter(call, container) === undefined) return false;
+  if (!/^(?:p?kill|killall)$/.test(call.program)) return true;
+  if (call.program === 'kill') return call.args.at(-1) === '1' && !sharesProcesses;
+  return [readImage(container.image).name, traceContainer(container).calls.at(-1)?.program].includes(baseName(call.args.at(-1) ?? ''));
+}
+
+function sleepFirst(owner: ContainerView): Remedy | undefined {
+  const command = owner.container.lifecycle?.preStop?.exec?.command ?? [];
+  const index = scriptIndexOf(command);
+  const [, stop, sleep] = /^([^;&|\n]+?) ?(?:;|&&|\n) ?(sleep \d+s?);?\s*$/.exec(command[index ?? -1] ?? '') ?? [];
+  return sleep ? unsafeEdits({ field: [...hookField(owner, 'preStop'), 'exec', 'command', index!], value: `${sleep}; ${stop}` }) : undefined;
+}

@@ -1,0 +1,60 @@
+import { valueAt } from '../kubernetes/json';
+import { Fault, info, Rule, warning } from './rule';
+import { needs, Remedy, unsafeEdits } from '../findings/remedy';
+import { allText } from '../programs/container-commands';
+import { needsNetwork } from '../programs/init-work';
+import { injectedInitContainersOf } from '../programs/sidecars';
+import { secretFoldersOf, VAULT_INIT_FIRST } from '../programs/sidecars/vault-agent';
+import { ContainerView } from '../view/container-view';
+import { callsPort } from '../view/dependencies';
+import { dials } from '../view/places';
+import { podField, PodView } from '../view/pod-view';
+
+export const initContainerBeforeSidecar: Rule = {
+  id: 'init-container-before-sidecar',
+  description: 'An init container that calls a sidecar which starts after it, or that reads a secret which Vault\'s init container writes after it. ' +
+    'The pod stays in `Init`.',
+  severity: 'Warning. Info where the init container seems to work on files, and may only share the app\'s variables.',
+  passes: 'A native sidecar that comes first in `initContainers`, an init container that only runs `cp`, `chown` and the like, and Vault\'s `agent-init-first`.',
+  fix: 'Put the sidecar ahead of the init container in initContainers, with restartPolicy: Always.',
+  autoFix: 'Unsafe: moves the sidecar ahead of the init container, or sets Vault\'s `agent-init-first`.',
+  strikes: 'start',
+  reportedByApply: true,
+  check: (view) => [...view.inits.flatMap((init) => callsTooEarly(init, view)), ...readsTooEarly(view)],
+};
+
+function callsTooEarly(init: ContainerView, view: PodView): Fault[] {
+  const { containers, sidecars, injectedSidecars } = view;
+  const sidecar = sidecars.find((one) => containers.indexOf(one) > containers.indexOf(init) && dials(init.container, one.container));
+  const injected = injectedSidecars.find(({ native, loopbackPorts }) => !native && loopbackPorts.some((port) => callsPort(init.container, port)));
+  const name = (sidecar ?? injected)?.name;
+  const need = name === undefined ? 'no' : needsNetwork(init.container);
+  return need === 'no' ? [] : [(need === 'likely' ? warning : info)(
+    init.field,
+    `Init container "${init.name}" calls sidecar "${name}" on loopback, but that starts only after the init container has ended.`,
+    sidecar ? undefined : 'Move the work into the app, or have the sidecar injected as a native one.',
+    sidecar && (sidecar.native ? moveAhead(sidecar, init, view) : needs({ kind: 'sidecar', name: sidecar.name })),
+  )];
+}
+
+function moveAhead(sidecar: ContainerView, init: ContainerView, view: PodView): Remedy {
+  const field = podField(view, 'spec', 'initContainers');
+  const list = [...valueAt(view.object, field) as unknown[]];
+  list.splice(Number(init.field.at(-1)), 0, ...list.splice(Number(sidecar.field.at(-1)), 1));
+  return unsafeEdits({ field, value: list });
+}
+
+/** Vault's injector puts its init container after all of the pod's own, native sidecars included. */
+function readsTooEarly(view: PodView): Fault[] {
+  const early = view.containers.filter(({ role, native }) => role === 'init' || (native && role === 'sidecar'));
+  const writer = early.length > 0 && injectedInitContainersOf(view.pod, view.namespace).find(({ first }) => !first);
+  return !writer ? [] : early.flatMap(({ name, field, container }) => {
+    const folder = secretFoldersOf(view.pod).find((one) => allText(container).includes(one));
+    return folder === undefined ? [] : [warning(
+      field,
+      `Init container "${name}" reads ${folder}, which ${writer.name} fills only after it.`,
+      `Set ${writer.firstSwitch}.`,
+      unsafeEdits({ field: podField(view, 'metadata', 'annotations', VAULT_INIT_FIRST), value: 'true' }),
+    )];
+  });
+}

@@ -1,0 +1,51 @@
+import { Rule, warning } from './rule';
+import { FieldPath } from '../kubernetes/json';
+import { loopbackPortsOf } from '../programs/loopback';
+import { ContainerView } from '../view/container-view';
+import { PodView } from '../view/pod-view';
+import { injectedPortsOf, isInjectedPortName } from '../view/ports';
+
+interface Listener {
+  readonly name: string;
+  readonly port: number;
+  readonly protocol: string;
+  /** Undefined for a container that a webhook adds. */
+  readonly field?: FieldPath;
+  readonly owner?: ContainerView;
+}
+
+export const portConflict: Rule = {
+  id: 'port-conflict',
+  description: 'Two containers of a pod that listen on one port. They share a network namespace, so the second to start cannot bind it. ' +
+    'The ports of the mesh\'s proxy and of known sidecars count too, as Dapr\'s 9090 for metrics.',
+  severity: 'Warning, since a container may declare a port that it does not open.',
+  passes: 'Different protocols, an init container that has ended by then, and a port that one of the two binds to loopback alone.',
+  fix: 'Move one of them to another port, or remove the port from the container that does not listen on it.',
+  strikes: 'start',
+  reportedByApply: true,
+  check(view) {
+    if (view.apps.length + view.sidecars.length + view.injectedSidecars.length + Number(view.proxy !== undefined) < 2) return [];
+    const own = [...view.apps, ...view.sidecars].flatMap((owner) => listenersOf(owner, view));
+    if (own.length === 0) return [];
+    const all: Listener[] = [...injectedPortsOf(view, view.pod, view.proxy).map((port) => ({ ...port, protocol: 'TCP' })), ...own];
+    return own.flatMap((listener) => {
+      const first = all.find(({ port, protocol }) => port === listener.port && protocol === listener.protocol)!;
+      if (first.name === listener.name || [first, listener].some(bindsOnlyLoopback)) return [];
+      const other = first.owner ? `container "${first.name}"` : `the injected ${first.name}`;
+      return [warning(listener.field!, `Container "${listener.name}" and ${other} both listen on port ${listener.port}, so one of them cannot bind it.`)];
+    });
+  },
+};
+
+function listenersOf(owner: ContainerView, { proxy, injectedSidecars }: PodView): Listener[] {
+  const { name, container, known, field } = owner;
+  const declared = (container.ports ?? []).flatMap(({ containerPort: port, protocol = 'TCP', name: portName }, at) =>
+    (proxy || injectedSidecars.length > 0) && isInjectedPortName(portName) ? [] : [{ name, port, protocol, owner, field: [...field, 'ports', at] }]);
+  const all = [...declared, ...(known?.ports ?? []).map((port) => ({ name, port, protocol: 'TCP', owner, field }))];
+  return all.filter((one, at) => all.findIndex(({ port, protocol }) => port === one.port && protocol === one.protocol) === at);
+}
+
+/** As behind kube-rbac-proxy, which serves the same port on the pod's address. */
+function bindsOnlyLoopback({ owner, port }: Listener): boolean {
+  return owner !== undefined && !owner.known && loopbackPortsOf(owner.container).includes(port);
+}

@@ -1,0 +1,77 @@
+import { Fault, Rule, warning } from './rule';
+import { safeEdits, unsafeEdits } from '../findings/remedy';
+import { firstVersionWith, hasFeature } from '../kubernetes/features';
+import { FieldPath, valueAt } from '../kubernetes/json';
+import { HOOK_PHASES, PROBE_FIELDS } from '../kubernetes/pod-types';
+import { ContainerView } from '../view/container-view';
+import { PodView } from '../view/pod-view';
+import { isInjectedPortName } from '../view/ports';
+
+const PORT_FIELDS: readonly FieldPath[] = [
+  ...PROBE_FIELDS.flatMap((probe) => [[probe, 'httpGet', 'port'], [probe, 'tcpSocket', 'port']]),
+  ...HOOK_PHASES.map((phase) => ['lifecycle', phase, 'httpGet', 'port']),
+];
+
+export const portNotDeclared: Rule = {
+  id: 'port-not-declared',
+  description: 'A probe or hook that names a port which its own container does not declare, or a Service whose `targetPort` is a name that none of its pods has. ' +
+    'The kubelet cannot run such a probe or hook, and the Service\'s port has no endpoints.',
+  severity: 'Warning.',
+  passes: 'A port that is given by number, a name that another workload behind the Service has, and the name of an injected sidecar\'s port.',
+  fix: 'Declare a port of that name in the container, or give the port\'s number.',
+  autoFix: 'Safe: gives the Service\'s name to the container\'s unnamed port of the same number. Unsafe: puts the number of another container\'s port into a probe or hook.',
+  strikes: 'start',
+  reportedByApply: true,
+  check: (view) => [...view.apps, ...view.sidecars].filter((owner) => owner !== view.gateway?.container).flatMap((owner) => inHandlers(owner, view)).concat(inServices(view)),
+};
+
+/** Anything else is a number or a placeholder. */
+function isPortName(port: unknown): port is string {
+  return typeof port === 'string' && /^(?=.*[a-z])[a-z\d-]+$/.test(port);
+}
+
+function portNamed({ container }: ContainerView, name: string): number | undefined {
+  return container.ports?.find((port) => port.name === name)?.containerPort;
+}
+
+function inHandlers(owner: ContainerView, { containers }: PodView): Fault[] {
+  const { container } = owner;
+  if (!container.lifecycle && PROBE_FIELDS.every((probe) => !container[probe])) return [];
+  const names = new Set(PORT_FIELDS.map((path) => valueAt(container, path)).filter(isPortName));
+  return [...names].filter((name) => portNamed(owner, name) === undefined).map((name) => {
+    const paths = PORT_FIELDS.filter((path) => valueAt(container, path) === name);
+    const other = containers.find((one) => portNamed(one, name) !== undefined);
+    const user = paths[0][0] === 'lifecycle' ? `${paths[0][1]} hook` : paths[0][0];
+    return warning(
+      [...owner.field, ...paths[0]],
+      `The ${user} of container "${owner.name}" names the port "${name}", which ${other ? `only container "${other.name}" declares` : 'the container does not declare'}, so it cannot run.`,
+      other && `Give the port's number, ${portNamed(other, name)}. The kubelet looks a name up only in the same container.`,
+      other && unsafeEdits(...paths.map((path) => ({ field: [...owner.field, ...path], value: portNamed(other, name) }))),
+    );
+  });
+}
+
+function inServices(view: PodView): Fault[] {
+  const { services, index, apps, containers, isJob, target, gateway, proxy, injectedSidecars } = view;
+  if (isJob || gateway || apps.length === 0 || services.targets.size === 0) return [];
+  const ownerOf = (name: string): ContainerView | undefined => containers.find((one) => one.role !== 'init' && portNamed(one, name) !== undefined);
+  const names = [...services.targets.keys()].filter(isPortName).filter((name) => !(proxy || injectedSidecars.length > 0) || !isInjectedPortName(name));
+  const unseen = hasFeature(target.version, 'sidecarPortNames') ? [] : names.filter((name) => ownerOf(name)?.native).map((name) => warning(
+    [...ownerOf(name)!.field, 'ports'],
+    `Service "${services.targets.get(name)!.name}" targets the port "${name}" of a native sidecar by name, which works only from Kubernetes ${firstVersionWith('sidecarPortNames')}.`,
+    `Set the Service's targetPort to ${portNamed(ownerOf(name)!, name)}.`,
+  ));
+  const lacking = new Set(names.filter((name) => !ownerOf(name)));
+  const dead = lacking.size === 0 ? [] : index.backends.deadTargets(services).filter(({ name }) => lacking.has(name));
+  return unseen.concat(dead.map(({ service, name }) => {
+    const { port, protocol } = service.ports.find(({ targetPort }) => targetPort === name)!;
+    const [unnamed] = apps.flatMap(({ container, field }) => (container.ports ?? [])
+      .flatMap((one, at) => !one.name && one.containerPort === port && (one.protocol ?? 'TCP') === protocol ? [[...field, 'ports', at, 'name']] : []));
+    return warning(
+      [...apps[0].field, 'ports'],
+      `Service "${service.name}" sends its port ${port} to the name "${name}", which none of its pods declares, so that port has no endpoints.`,
+      'Give a container port that name, or correct or remove the Service\'s port.',
+      unnamed && safeEdits({ field: unnamed, value: name }),
+    );
+  }));
+}

@@ -1,0 +1,25 @@
+import { Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
+import { valueAt } from '../kubernetes/json';
+
+const FIELD = ['spec', 'replicas'];
+
+export const replicasOverrideAutoscaler: Rule = {
+  id: 'replicas-override-autoscaler',
+  description: '`replicas` on a workload that a HorizontalPodAutoscaler or a KEDA ScaledObject manages. Each apply sets the count back, and so stops pods under load.',
+  severity: 'Warning, since the deploying tool may be told to ignore the field.',
+  passes: '`replicas: 0`, which turns the autoscaler off, and an object that was read from a cluster, which always has the field.',
+  fix: 'Remove replicas. The apply that removes it scales to one pod once, unless you first take it out with "kubectl apply edit-last-applied".',
+  autoFix: 'Unsafe: removes `replicas`.',
+  reportedByApply: true,
+  check({ object, kind, index }) {
+    const replicas = valueAt(object, FIELD);
+    const [autoscaler] = replicas && !valueAt(object, ['metadata', 'uid']) && !valueAt(object, ['status', 'observedGeneration']) ? index.autoscalersFor(object) : [];
+    return !autoscaler ? [] : [warning(
+      FIELD,
+      `The ${kind} sets replicas, so each apply undoes the work of ${autoscaler.kind} "${autoscaler.name}".`,
+      undefined,
+      unsafeEdits({ field: FIELD, value: undefined }),
+    )];
+  },
+};

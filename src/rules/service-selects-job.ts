@@ -1,0 +1,43 @@
+import { Rule, warning } from './rule';
+import { Remedy, unsafeEdits } from '../findings/remedy';
+import { valueAt } from '../kubernetes/json';
+import { annotationList, HELM_HOOK } from '../manifest-index/install-order';
+import { requestPortsOf, Service } from '../manifest-index/neighbours';
+import { podField, PodView } from '../view/pod-view';
+
+export const serviceSelectsJob: Rule = {
+  id: 'service-selects-job',
+  description: 'A Service that selects a Job\'s pod along with the servers. A pod with no readiness probe is Ready as soon as it runs, ' +
+    'so it gets its share of the requests and refuses them.',
+  severity: 'Warning.',
+  passes: 'A headless Service, one that selects no server, and one whose `targetPort` is a name that the Job lacks. ' +
+    'A Job that declares the port or has a readiness probe, and a Helm hook that runs only while there is no Service.',
+  fix: 'Give the Job\'s pods other labels than the servers, or add a label to the servers and to the Service\'s selector.',
+  autoFix: 'Unsafe: adds `-job` to the value of one label on the Job\'s pods.',
+  reportedByApply: true,
+  check(view) {
+    const { isJob, services, containers, index, object } = view;
+    if (!isJob || services.balancing.length === 0) return [];
+    const events = annotationList(object, HELM_HOOK);
+    if (events.length > 0 && events.every((event) => event === 'pre-install' || event === 'post-delete')) return [];
+    const declared = containers.flatMap(({ container }) => container.ports ?? []).map(({ containerPort }) => containerPort);
+    const isProbed = view.apps.some(({ container }) => container.readinessProbe);
+    const service = services.balancing.find((one) => (!isProbed || one.publishNotReadyAddresses) &&
+      requestPortsOf(one).some((port) => typeof port === 'number' && !declared.includes(port)) && index.backends.hasServer(one));
+    return !service ? [] : [warning(
+      podField(view, 'metadata', 'labels'),
+      `Service "${service.name}" selects the pods of this ${view.kind} too, so it sends them requests that are meant for the servers.`,
+      undefined,
+      relabel(service, view),
+    )];
+  },
+};
+
+/** It changes the label that says which part of an app a pod is, and leaves those that name the release. */
+function relabel({ selector }: Service, view: PodView): Remedy | undefined {
+  if (view.jobSpecPath && valueAt(view.object, [...view.jobSpecPath, 'selector'])) return undefined;
+  const keys = selector.map(({ key }) => key);
+  const key = keys.find((one) => /component|role|tier/.test(one)) ?? keys.find((one) => !/instance|release/.test(one)) ?? keys[0];
+  const value = view.pod.metadata.labels![key];
+  return value === '' ? undefined : unsafeEdits({ field: podField(view, 'metadata', 'labels', key), value: `${value.slice(0, 59)}-job` });
+}
