@@ -18,7 +18,7 @@ export type { LinkerdOptions } from './mesh/linkerd';
 export { Mesh } from './mesh/mesh';
 
 export { BackoffConfiguredAgent, type BackoffConfiguredAgentProps } from './workloads/backoff-configured-agent';
-export type { DisruptionBudgetOptions } from './workloads/disruption-budget';
+export type { DisruptionBudgetOptions } from './lifecycle/disruption-budget';
 export type { JobConcurrencyOptions } from './workloads/job-setup';
 export { MeshAwareCronJob, type MeshAwareCronJobProps } from './workloads/mesh-aware-cron-job';
 export { MeshAwareDeployment, type MeshAwareDeploymentProps } from './workloads/mesh-aware-deployment';

@@ -33,6 +33,14 @@ const NOTICES = {
     description: 'A grace period or drain in the manifest leaves less time than the defaults ask for.',
     fix: 'Raise or remove the pod\'s own value, or replace it with overrideExisting.',
   },
+  'long-fixed-wait': {
+    description: 'In legacy mode, a sidecar or proxy that waits for over two minutes after the delay, even if the app has exited long before.',
+    fix: 'Use native sidecars, which stop as soon as the app has exited, or lower shutdownTimeout.',
+  },
+  'stop-order-not-guaranteed': {
+    description: 'An injected sidecar that may stop before the app, whatever it is told.',
+    fix: 'Have it injected as a native sidecar.',
+  },
   'start-not-guaranteed': {
     description: 'A container that may start without the proxy or a sidecar, or a hold that gives up before `startupTimeout`.',
     fix: 'Use native sidecars.',

@@ -1,3 +1,4 @@
+import { DisruptionBudgetOptions } from './disruption-budget';
 import { Duration } from 'cdk8s';
 import { ClientBackoff } from './client-backoff';
 import { ClusterTarget } from './cluster-target';
@@ -155,11 +156,27 @@ export interface PodLifecycleApplyOptions extends PodLifecycleOptions {
   readonly unsafeFixes?: boolean;
 
   /**
-   * Whether to give each Deployment the rollout strategy and the probes of `MeshAwareDeployment`.
+   * Whether to give each Deployment the rollout strategy and the probes of `MeshAwareDeployment`, and each StatefulSet the same probes.
    *
    * @default false
    */
   readonly safeRollout?: boolean;
+
+  /**
+   * Adds a PodDisruptionBudget for each Deployment, StatefulSet or other serving workload that no budget selects yet.
+   *
+   * `{}` lets one pod be evicted at a time, so it never blocks a drain. The budgets are added at synth.
+   *
+   * @default - no budget is made
+   */
+  readonly disruptionBudget?: DisruptionBudgetOptions;
+
+  /**
+   * The longest random wait before each pod's app starts, as on `BackoffConfiguredAgent`.
+   *
+   * @default - no wait
+   */
+  readonly startJitter?: Duration;
 
   /**
    * The entrypoints of images, by container name or by image with no tag, as in `{ "postgres": ["docker-entrypoint.sh"] }`.

@@ -35,7 +35,7 @@ export class PodLifecycle {
    * Sets a policy for every workload in a scope. Its values hold wherever a construct, an `apply()` or an
    * `applyDefaults()` on a nearer scope says nothing.
    *
-   * It mends what it can and reports the rest. A workload that it cannot mend comes out unchanged with a warning, a
+   * It fixes what it can and reports the rest. A workload that it cannot fix comes out unchanged with a warning, a
    * `proxy` setting that the mesh lacks is skipped, and matching nothing is fine. It puts no pod into or out of the mesh.
    */
   public static applyDefaults(scope: IConstruct, options: PodLifecycleApplyOptions = {}): PodLifecycleGroup {

@@ -1,3 +1,5 @@
+import { BudgetAmounts } from '../synth/budgets';
+import { DisruptionBudgetOptions } from './disruption-budget';
 import { Duration } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { resolveBackoff } from './client-backoff';
@@ -19,7 +21,22 @@ export function readCall(method: string, scope: IConstruct, given: PodLifecycleA
     if (given[name] !== undefined) copy[name] = snapshot(given[name]);
   }
   const { selector, exclude, ...options } = copy as PodLifecycleApplyOptions;
-  return { method, scope, order: nextOrder(scope), target: given.target, selector, exclude, optionsFor: (workload) => plainOptions(options, workload) };
+  const { safeRollout, findingsOnly, unsafeFixes } = options;
+  return {
+    method,
+    scope,
+    order: nextOrder(scope),
+    target: given.target,
+    selector,
+    exclude,
+    budget: given.disruptionBudget && amountsOf(given.disruptionBudget),
+    flags: { safeRollout, findingsOnly, unsafeFixes },
+    optionsFor: (workload) => plainOptions(options, workload),
+  };
+}
+
+export function amountsOf({ maxUnavailable, minAvailable }: DisruptionBudgetOptions): BudgetAmounts {
+  return { maxUnavailable: maxUnavailable?.value, minAvailable: minAvailable?.value };
 }
 
 function plainOptions(options: PodLifecycleApplyOptions, workload: IConstruct): PlainOptions {

@@ -33,12 +33,18 @@ export function setUpInjectedSidecars(planning: Planning, declared: readonly Dec
  * One that nothing has declared is only kept from stopping within a delay that is ours.
  */
 export function holdInjectedSidecars(context: PlanContext, { delay, shutdown, gracePeriod }: Budget): void {
-  const { view, draft, layout } = context;
-  const needed = view.isJob ? [] : injectedSidecarsOf(draft, view.target.version, view.namespace).filter((known) => known.needed && !known.native);
+  const { view, draft, layout, problems } = context;
+  const needed = injectedSidecarsOf(draft, view.target.version, view.namespace).filter((known) => known.needed && !known.native);
   for (const known of needed) {
-    const outlastsOwnDelay = view.apps.every(({ preStop }) => preStop.delay <= known.servesAfterSignal);
-    const seconds = layout.injected.some(({ name }) => name === known.name) ? delay + shutdown : outlastsOwnDelay ? delay : 0;
-    setUp(context, known, { isJob: false, quits: false, keepServingFor: Math.min(seconds, gracePeriod) });
+    const isDeclared = layout.injected.some(({ name }) => name === known.name);
+    const outlastsOwnDelay = !view.isJob && view.apps.every(({ preStop }) => preStop.delay <= known.servesAfterSignal);
+    // A Job's pod may be deleted too. The quit call does not wait for this time.
+    const seconds = isDeclared ? delay + shutdown : outlastsOwnDelay ? delay : 0;
+    setUp(context, known, { isJob: view.isJob, quits: false, keepServingFor: Math.min(seconds, gracePeriod) });
+    if (isDeclared && known.stopsEarly) {
+      const fix = `To keep the order, remove that setting, or ${known.howToGoNative ?? 'have it injected as a native sidecar'}.`;
+      problems.push(notice('stop-order-not-guaranteed', podField(view, 'metadata', 'annotations'), `${known.name} may stop before the app: ${known.stopsEarly}.`, fix));
+    }
   }
 }
 

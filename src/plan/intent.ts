@@ -71,8 +71,6 @@ export interface ConstructDefaults {
   readonly neverSidecars?: string[];
   /** The volume with the ServiceAccount's token, in a pod that does not have it mounted everywhere. */
   readonly tokenVolume?: string;
-  /** The longest random wait before the app starts. */
-  readonly startJitter?: number;
 }
 
 /** The call that an option's value came from. */

@@ -1,3 +1,4 @@
+import { reportLongWait } from './long-waits';
 import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 import { checkHookTargets } from './added-hooks';
 import { arrangeContainers } from './arrange';
@@ -67,6 +68,7 @@ function makePlan(planning: Planning): Plan {
   arrangeContainers(context, start, job);
   pinFirstContainer(context, proxy);
   checkSelector(context);
+  reportLongWait(context, shutdown, proxy);
 
   const { object, kind, isJob, restartPolicy, membership, target: { version, mesh } } = view;
   const hasMesh = mesh.name !== NO_MESH.name;

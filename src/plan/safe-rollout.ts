@@ -1,3 +1,4 @@
+import { takesSafeRollout } from './idle-options';
 import { startAllowance, startupProbeLike } from '../view/probes';
 import { portToProbe } from '../view/serving';
 import { isDeepStrictEqual } from 'node:util';
@@ -14,8 +15,9 @@ export function makeRolloutSafe(context: PlanContext): void {
     const port = intent.construct?.startupProbeFor?.includes(container.name) && !container.startupProbe ? firstTcpPort(container) : undefined;
     if (port !== undefined) allowSlowStart(container, port, startupTimeout);
   }
-  if (!intent.safeRollout || view.facts.rollout !== 'strategy') return;
-  surgeOnly(context);
+  if (!intent.safeRollout || !takesSafeRollout(view.facts)) return;
+  // A StatefulSet always stops a pod before it starts the new one.
+  if (view.facts.rollout === 'strategy') surgeOnly(context);
   layout.apps.forEach((container) => addProbes(container, view.services.requestPorts, startupTimeout));
 }
 

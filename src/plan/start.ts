@@ -34,7 +34,7 @@ export function planStart(context: PlanContext): { start: StartPlan; postStart: 
   // An init container would run ahead of a legacy proxy, and so prove nothing about the app's own way out.
   const apiWait = !legacyProxy ? 'init container' : view.isJob ? 'app wrapper' : 'gate container';
   const waits = intent.waitForApiServer ?? intent.construct?.waitsForApiServer;
-  return { start: { order, apiWait: waits ? apiWait : undefined, jitter: intent.construct?.startJitter || undefined }, postStart };
+  return { start: { order, apiWait: waits ? apiWait : undefined, jitter: intent.startJitter || undefined }, postStart };
 }
 
 /** Makes the next container wait for the sidecar: by a startup probe where one can pass, or else by the steps that it returns. */

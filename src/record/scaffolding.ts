@@ -21,7 +21,7 @@ export function hasScaffolding({ metadata, spec }: PodTemplate): boolean {
 
 export function withoutScaffolding(pod: PodTemplate): PodTemplate {
   if (!pod.spec.volumes?.some(({ name }) => OUR_VOLUMES.includes(name))) return pod;
-  // Only a construct can ask for the jitter, so a later run could not put it back.
+  // The jitter may be a construct's, which leaves no record. Where an option has added it, the record takes it out.
   const stays = (container: Container): boolean => !isHelper(container) || container.name === HELPER_NAMES.jitter;
   const strip = (written: Container): Container => {
     const container = { ...unwrap(written).container, volumeMounts: withoutOurVolumes(written.volumeMounts) };

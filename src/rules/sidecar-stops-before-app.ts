@@ -74,7 +74,7 @@ function needs(app: ContainerView, { container }: ContainerView): boolean {
 
 function compare({ name, field, lasts, known }: Dependency, app: ContainerView, all: readonly ContainerView[]): Fault[] {
   const { delay } = app.preStop;
-  if (lasts > delay) return [];
+  if (lasts > delay) return known?.stopsEarly ? [info(field, `Sidecar "${name}" may stop while the app still works: ${known.stopsEarly}.`, `Remove that setting, or ${known.howToGoNative}.`)] : [];
   const stops = `${known ? `Sidecar "${name}" (${known.title})` : `Container "${name}"`} stops ${lasts === 0 ? 'as soon as' : `${lasts} s after`} the pod is deleted`;
   const fix = known?.delaySetting && `Set ${known.delaySetting} to cover the app's delay and shutdown.`;
   const level = lasts + (known?.waitsForConnections ?? 0) > delay ? info : warning;

@@ -1,3 +1,5 @@
+import { SingleValues } from '../plan/options';
+import type { BudgetAmounts } from './budgets';
 import { IConstruct } from 'constructs';
 import { AttachedTarget } from './attached-target';
 import { SharedState } from './shared-state';
@@ -17,6 +19,10 @@ export interface Call extends Selection {
   readonly scopeDepth?: number;
   /** Set for a call that only turns a rule off. */
   readonly suppression?: { readonly ruleId: string; readonly reason: string };
+  /** Its `disruptionBudget`, which makes an object, and so is no option of the engine. */
+  readonly budget?: BudgetAmounts;
+  /** Those of its options that some workloads have no use for. */
+  readonly flags: SingleValues;
   /** Its options as plain data. Sidecars are rendered anew for each workload, with the resolvers of its app. */
   optionsFor(workload: IConstruct): PlainOptions;
 }

@@ -1,9 +1,15 @@
+import { idleOptionsOf } from '../plan/idle-options';
+import { KNOWN_KINDS } from '../kubernetes/kinds';
+import { Json, valueAt } from '../kubernetes/json';
+import { nearestTarget } from './attached-target';
+import { originalJson } from './intercept';
+import { addBudgets } from './budgets';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { Call } from './call';
 import { objectsIn } from './find-workloads';
 import { ManagedObject } from './managed-object';
-import { atPath } from './reporting';
+import { atPath, warnOnce } from './reporting';
 import { ScopeBinding } from './scope-binding';
 import { oncePerRun, takeAdded, validateLate, watchApp } from './synth-run';
 import { readExclude } from '../engine/options/read-options';
@@ -32,7 +38,25 @@ function bind(scope: IConstruct): ScopeBinding {
   const binding = new ScopeBinding(scope);
   const takeInAll = (): void => objectsIn(scope).forEach(ManagedObject.of);
   takeInAll();
-  scope.node.addValidation({ validate: () => oncePerRun(scope, 'objects', () => (takeInAll(), [])) });
+  const prepare = (): string[] => {
+    if (binding.calls.some(({ budget }) => budget)) addBudgets(scope);
+    takeInAll();
+    return [];
+  };
+  scope.node.addValidation({ validate: () => oncePerRun(scope, 'objects', prepare) });
+  validateLate(scope, 'idle options', () => (binding.calls.forEach(warnOfIdleOptions), []));
   validateLate(scope, 'unmatched calls', () => [attempt(() => binding.unmatched())].flat().map(({ message }: InputError) => message));
   return binding;
+}
+
+function warnOfIdleOptions(call: Call): void {
+  const { scope, method, flags, budget, scopeDepth } = call;
+  if (!budget && !Object.values(flags).includes(true)) return;
+  const kinds = ScopeBinding.of(scope)!.matchesOf(call).flatMap(({ object, path }) => {
+    const { apiVersion, kind } = path.length === 0 ? object : valueAt(originalJson(object), path) as Json;
+    return KNOWN_KINDS.find(apiVersion, kind) ?? (call.target ?? nearestTarget(object)?.target)?._kinds.find(apiVersion, kind) ?? [];
+  });
+  for (const { message } of idleOptionsOf({ ...flags, disruptionBudget: budget }, kinds, scopeDepth !== undefined)) {
+    warnOnce(scope, `${scope.node.path || 'The app'}: In PodLifecycle.${method}, ${message} [option-has-no-effect]`);
+  }
 }

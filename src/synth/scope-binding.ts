@@ -1,3 +1,4 @@
+import { oncePerRun } from './synth-run';
 import { IConstruct } from 'constructs';
 import { nearestTarget } from './attached-target';
 import { Call } from './call';
@@ -25,7 +26,7 @@ export class ScopeBinding {
     return calls.length === 0 || isWorkload(item, calls) ? calls : calls.filter((call) => call.suppression && singlesOut(call, item));
   }
 
-  private readonly calls: Call[] = [];
+  public readonly calls: Call[] = [];
 
   // Calls are filed under a name or label that they ask for, so that a call for each workload does not make each try all.
   private readonly general: Call[] = [];
@@ -45,12 +46,21 @@ export class ScopeBinding {
     else this.general.push(call);
   }
 
+  /** The workloads that one of its calls covers. */
+  public matchesOf(call: Call): Item[] {
+    return oncePerRun(this.scope, 'matches', () => {
+      const matches = new Map<Call, Item[]>();
+      for (const item of objectsIn(this.scope).flatMap((object) => itemsOf(object))) {
+        ScopeBinding.callsFor(item).forEach((one) => entryOf(matches, one, []).push(item));
+      }
+      return matches;
+    }).get(call) ?? [];
+  }
+
   /** An error for each call that covers nothing, except for `applyDefaults()`, which may match nothing. */
   public unmatched(): InputError[] {
-    if (this.calls.every(({ scopeDepth }) => scopeDepth !== undefined)) return [];
-    const items = objectsIn(this.scope).flatMap((object) => itemsOf(object));
-    const matched = new Set(items.flatMap(ScopeBinding.callsFor));
-    return this.calls.filter((call) => call.scopeDepth === undefined && !matched.has(call)).map((call) => nothingMatched(call, items));
+    const unmatched = this.calls.filter((call) => call.scopeDepth === undefined && this.matchesOf(call).length === 0);
+    return unmatched.map((call) => nothingMatched(call, objectsIn(this.scope).flatMap((object) => itemsOf(object))));
   }
 
   private select(item: Item): Call[] {

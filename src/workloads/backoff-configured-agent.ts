@@ -10,7 +10,6 @@ import { ClientBackoff, resolveBackoff } from '../lifecycle/client-backoff';
 import { checkWorkloadProps } from '../lifecycle/newer-props';
 import { PodLifecycleOptions } from '../lifecycle/options';
 import { PodLifecycle } from '../lifecycle/pod-lifecycle';
-import { wholeSeconds } from '../lifecycle/seconds';
 import { smallResources } from '../lifecycle/small-resources';
 
 /** Properties for `BackoffConfiguredAgent`. */
@@ -72,7 +71,7 @@ export class BackoffConfiguredAgent extends DaemonSet {
     // The account is a child of this construct, so it cannot exist before the base class reads its props.
     Object.assign(this, { serviceAccount: this.account });
 
-    const { nodeCritical, maxUnavailable, startJitter } = props;
+    const { nodeCritical, maxUnavailable } = props;
     if (nodeCritical) {
       this.apiObject.addJsonPatch(JsonPatch.add('/spec/template/spec/priorityClassName', 'system-node-critical'));
       this.scheduling.tolerate(Node.tainted(NodeTaintQuery.any()));
@@ -80,7 +79,7 @@ export class BackoffConfiguredAgent extends DaemonSet {
 
     this.lifecycle = PodLifecycle._forConstruct(this, this.apiObject, props, () => {
       if (maxUnavailable?.isZero()) throw new InputError('maxUnavailable is zero, so an update could never begin.', 'Allow at least one node.');
-      return { inMesh: false, defaultBackoff: resolveBackoff({}), startJitter: wholeSeconds(startJitter, 'startJitter') };
+      return { inMesh: false, defaultBackoff: resolveBackoff({}) };
     });
     if (maxUnavailable) {
       // cdk8s-plus-27 has no prop for this, and its schema would drop the value from a patch of the ApiObject.

@@ -46,6 +46,8 @@ export interface KnownSidecar {
   readonly servesAfterSignal: number;
   /** How much longer it then serves the connections that are open, while it refuses new ones. */
   readonly waitsForConnections?: number;
+  /** A clause that says why it may stop before `servesAfterSignal` has passed. */
+  readonly stopsEarly?: string;
   /** What sets `servesAfterSignal`, where this instance can be told to. */
   readonly delaySetting?: string;
 }

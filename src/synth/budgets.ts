@@ -1,0 +1,99 @@
+import { ApiObject } from 'cdk8s';
+import { Construct } from 'constructs';
+import { Call } from './call';
+import { Item, itemsOf, objectsIn } from './find-workloads';
+import { originalJson } from './intercept';
+import { ManagedObject } from './managed-object';
+import { clusterOf, indexByCluster } from './neighbours';
+import { atPath, warnOnce } from './reporting';
+import { ScopeBinding } from './scope-binding';
+import { SharedState } from './shared-state';
+import { oncePerRun, rootOf } from './synth-run';
+import { nearest } from '../engine/options/layers';
+import { hasFeature } from '../kubernetes/features';
+import { InputError } from '../kubernetes/input-error';
+import { isSame, Json, valueAt } from '../kubernetes/json';
+import { metadataOf } from '../kubernetes/metadata';
+import { KubernetesVersion } from '../kubernetes/version';
+import { ManifestIndex } from '../manifest-index/manifest-index';
+import { takesBudget } from '../plan/idle-options';
+
+/** Each is a number of pods or a percentage. */
+export interface BudgetAmounts {
+  readonly maxUnavailable?: unknown;
+  readonly minAvailable?: unknown;
+}
+
+export const BUDGET_KIND = { apiVersion: 'policy/v1', kind: 'PodDisruptionBudget' };
+
+/** Unlike minAvailable, the default lets a node be drained when there is one replica. */
+export function limitsOf(amounts: BudgetAmounts): BudgetAmounts {
+  return amounts.minAvailable === undefined ? { maxUnavailable: amounts.maxUnavailable ?? 1 } : amounts;
+}
+
+/** Without it, pods that never become Ready could not be evicted. */
+export function evictionPolicyOn(version: KubernetesVersion): string | undefined {
+  return hasFeature(version, 'unhealthyPodEvictionPolicy') ? 'AlwaysAllow' : undefined;
+}
+
+export function checkAmounts(amounts: BudgetAmounts): void {
+  const given = Object.entries(amounts).filter(([, amount]) => amount !== undefined);
+  if (given.length > 1) throw new InputError('disruptionBudget has both maxUnavailable and minAvailable, which the API server rejects.', 'Remove one.');
+  for (const [name, amount] of given) {
+    if (!/^(\d+|\d\d?%|100%)$/.test(String(amount))) {
+      throw new InputError(`disruptionBudget.${name} is ${amount}, which the API server rejects.`, 'Use a whole number of pods, or a whole percentage up to 100.');
+    }
+  }
+}
+
+/** On a budget that a call has added: its spec. */
+const ADDED = new SharedState<Json>('added budget');
+
+/** Gives each workload in the scope the budget that the calls ask for. It can be run again, and then follows what has changed. */
+export function addBudgets(scope: Construct): void {
+  for (const item of objectsIn(scope).flatMap((object) => itemsOf(object))) {
+    const id = ['PodDisruptionBudget', ...item.path].join('-');
+    const wanted = atPath(item.object.node.path, () => budgetFor(item, ScopeBinding.callsFor(item)));
+    const old = item.object.node.tryFindChild(id);
+    if (isSame(wanted, old && ADDED.get(old))) continue;
+    item.object.node.tryRemoveChild(id);
+    if (wanted) ADDED.set(new ApiObject(item.object, id, { ...BUDGET_KIND, ...wanted }), wanted);
+  }
+}
+
+function budgetFor(item: Item, calls: readonly Call[]): Json | undefined {
+  const asking = nearest(calls.filter(({ budget }) => budget).map((layer) => ({ layer }))).map(({ layer }) => layer);
+  const workload = asking.length > 0 ? ManagedObject.of(item.object).workload(item) : undefined;
+  const target = workload?.target()?._resolve();
+  const json = target && valueAt(originalJson(item.object), item.path) as Json;
+  const facts = json && target.kinds.of(json);
+  if (!facts || !takesBudget(facts) || workload!.coverage === 'findings only') return undefined;
+  const [{ budget, scopeDepth }] = asking;
+  if (asking.some((call) => !isSame(call.budget, budget))) throw new InputError('The workload is given conflicting values for disruptionBudget.', 'Set it in one place.');
+  checkAmounts(budget!);
+
+  const { namespace } = metadataOf(json);
+  const { labels = {} } = metadataOf(valueAt(json, facts.templatePaths[0]));
+  const [own] = ownBudgets(item.object).budgetsFor(namespace, labels);
+  if (own && scopeDepth === undefined) {
+    warnOnce(item.object, `${workload!.location}: PodDisruptionBudget "${own.name}" selects its pods already, so disruptionBudget adds none. ` +
+      'Fix: Remove one of the two. [option-has-no-effect]');
+  }
+  // A DeploymentConfig's selector is a plain map of labels.
+  const selector = valueAt(json, ['spec', 'selector']) as Json | undefined;
+  const spec = {
+    ...limitsOf(budget!),
+    selector: selector?.matchLabels || selector?.matchExpressions ? selector : { matchLabels: selector ?? labels },
+    unhealthyPodEvictionPolicy: evictionPolicyOn(target.version),
+  };
+  // An empty selector would take in every pod of the namespace.
+  return own || Object.keys(labels).length === 0 ? undefined : { metadata: { namespace }, spec };
+}
+
+/** The app's budgets for the workload's cluster, other than those that the calls have added. */
+function ownBudgets(workload: ApiObject): ManifestIndex {
+  const root = rootOf(workload);
+  return oncePerRun(root, 'budgets', () => indexByCluster(objectsIn(root).filter((object) => !ADDED.get(object)).flatMap((object) => itemsOf(object))
+    .filter(({ kind }) => kind === BUDGET_KIND.kind)
+    .map(({ object, path }) => ({ object: valueAt(originalJson(object), path) as Json, cluster: clusterOf(object) }))))(clusterOf(workload));
+}
