@@ -18,7 +18,7 @@ type Release = [version: string, mesh: Mesh];
 const MESHES: [name: string, releases: Release[]][] = [
   ['No mesh', [['', Mesh.none()]]],
   ['Istio ambient', [['', Mesh.istioAmbient()]]],
-  ['Istio', range(16, 31).map((minor) => [`1.${minor}`, Mesh.istio({ version: `1.${minor}` })])],
+  ['Istio', range(16, 32).map((minor) => [`1.${minor}`, Mesh.istio({ version: `1.${minor}` })])],
   ['Istio with `nativeSidecars: true`', range(19, 23).map((minor) => [`1.${minor}`, Mesh.istio({ version: `1.${minor}`, nativeSidecars: true })])],
   ['Linkerd', range(12, 20).map((minor) => [`2.${minor}`, Mesh.linkerd({ version: `2.${minor}` })])],
   ['Kuma', range(4, 14).map((minor) => [`2.${minor}`, Mesh.kuma({ version: `2.${minor}` })])],

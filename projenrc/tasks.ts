@@ -8,6 +8,7 @@ const SUITES = {
   compat: 'Show that the compat task catches a breaking change',
   interop: 'Run the library and the command against Helm, Kustomize, client-go, Istio\'s API and the cdk8s CLI',
   istio: 'Run the scenarios on real Istio (needs root)',
+  sidecars: 'Run the scenarios on the real Cloud SQL Auth Proxy and Vault Agent, and with --dapr on daprd (needs root)',
   languages: 'Install each built package outside the checkout and compare its YAML',
 };
 

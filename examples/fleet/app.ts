@@ -29,7 +29,7 @@ export function fleet(app: App): void {
   PodLifecycle.apply(app, { selector: { name: 'web' }, preStopDelay: Duration.seconds(20) });
 
   // These take no requests, and need time to finish a report.
-  PodLifecycle.apply(app, { selector: { labels: { tier: 'batch' } }, preStopDelay: Duration.seconds(0), shutdownTimeout: Duration.minutes(5) });
+  PodLifecycle.apply(app, { selector: { labels: { tier: 'batch' } }, preStopDelay: Duration.seconds(0), shutdownTimeout: Duration.minutes(2) });
 
   new LifecycleChecks(app, 'Checks', { injectedByDefault: true, failOn: Severity.WARNING });
 }

@@ -98,6 +98,8 @@ export interface ProxyTools {
 /** What a mesh that puts a proxy in the pod must tell us about it. Each `howTo` is advice, as the rest of a sentence. */
 export interface SidecarProxy {
   readonly containerName: string;
+  /** Writes an annotation's new value in the style of its old one, for a file that people edit. */
+  restyle?(key: string, before: string, after: string): string;
   /** The annotation that the injector puts on a pod that it has injected. */
   readonly injectedMark?: string;
   /** The init containers that the injector adds. */

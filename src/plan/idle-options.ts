@@ -25,5 +25,5 @@ export function idleOptionsOf(options: SingleValues & { readonly disruptionBudge
     ['unsafeFixes', (!isDefault || options.findingsOnly === false) && 'it goes with findingsOnly, in applyDefaults()'],
   ];
   return reasons.flatMap(([option, reason]) =>
-    reason && options[option] && kinds.length > 0 ? [new InputError(`${option} has no effect: ${reason}.`, 'Remove it, or correct the selector.')] : []);
+    reason && options[option] && kinds.length > 0 ? [new InputError(`${option} has no effect: ${reason}.`, 'Remove it, or correct the selector.', [option])] : []);
 }

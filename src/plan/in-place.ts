@@ -33,7 +33,7 @@ export function meetInPlace(view: PodView, need: Need): Remedy | undefined {
       return setProxy(view, legacyProxy ?? gateway, { drainSeconds, acceptSeconds });
     }
     case 'no drain':
-      return proxy && { safe: false, edits: annotationEdits(view, (metadata) => proxy.facts.removeDrain(metadata)) };
+      return proxy && { safe: false, edits: annotationEdits(view, proxy, (metadata) => proxy.facts.removeDrain(metadata)) };
     case 'hold': {
       // The hold puts the proxy first.
       const isPlaceFree = dependentsOfFirst({ view, pod: view.pod, container: { name: proxy?.name ?? '' }, hasProxy: true }).length === 0;
@@ -102,18 +102,19 @@ function makeProxyNative(view: PodView): Remedy | undefined {
 
 function setProxy(view: PodView, proxy: ProxyView | undefined, request: Partial<ProxyRequest>): Remedy | undefined {
   if (!proxy) return undefined;
-  return safeEdits(...annotationEdits(view, (metadata) => {
+  return safeEdits(...annotationEdits(view, proxy, (metadata) => {
     if (request.drainSeconds !== undefined) proxy.facts.removeDrain(metadata);
     const mode = proxy === view.gateway ? 'gateway' : 'legacy';
     proxy.facts.write(metadata, { mode, keepsMode: true, hold: false, acceptSeconds: 0, needsQuit: false, settings: {}, ...request });
   }));
 }
 
-function annotationEdits(view: PodView, change: (metadata: Metadata) => void): Edit[] {
+function annotationEdits(view: PodView, { facts }: ProxyView, change: (metadata: Metadata) => void): Edit[] {
   const before = view.pod.metadata.annotations ?? {};
   const metadata = { labels: { ...view.pod.metadata.labels }, annotations: { ...before } };
   change(metadata);
+  const valueOf = (key: string, after?: string): string | undefined => (before[key] && after && facts.restyle?.(key, before[key], after)) || after;
   return Object.keys({ ...before, ...metadata.annotations })
     .filter((key) => before[key] !== metadata.annotations[key])
-    .map((key) => ({ field: podField(view, 'metadata', 'annotations', key), value: metadata.annotations[key] }));
+    .map((key) => ({ field: podField(view, 'metadata', 'annotations', key), value: valueOf(key, metadata.annotations[key]) }));
 }

@@ -6,7 +6,7 @@ import { NO_TOKEN_VOLUME } from '../helpers/service-account';
 import { HELPER_NAMES, isHelper, SAFE_TO_EVICT, STATE_VOLUME, TOOLS_VOLUME } from '../helpers/tool-containers';
 import { API_SERVER, unwrap } from '../helpers/wrappers';
 import { allContainers } from '../kubernetes/containers';
-import { Container, HookPhase, Metadata, PodTemplate } from '../kubernetes/pod-types';
+import { Container, HOOK_PHASES, HookPhase, Metadata, PodTemplate } from '../kubernetes/pod-types';
 import { setHook } from '../plan/hook-handlers';
 import { readSidecarsAnnotation, SIDECARS_ANNOTATION } from '../view/sidecars-annotation';
 
@@ -51,6 +51,7 @@ export function scaffoldingDigests({ metadata, spec }: PodTemplate): Record<stri
   const partsOf = (container: Container): unknown[] => isHelper(container) ? [container] : [
     ...container.command?.slice(0, container.command.length - unwrap(container).container.command!.length) ?? [],
     ...stepsOf(container.lifecycle?.postStart).filter((step) => isGate(step, container)),
+    ...HOOK_PHASES.map((phase) => container.lifecycle?.[phase]?.exec?.command ?? []).filter(([program]) => program === programPath('chain')),
     ...ours(container.volumeMounts),
   ];
   const evictable = metadata.annotations?.[SAFE_TO_EVICT]?.split(',').filter((name) => OUR_VOLUMES.includes(name.trim()));

@@ -1,7 +1,7 @@
 import { Severity } from '../findings/finding';
 import { valueAt } from '../kubernetes/json';
 import { daemonIn } from '../programs/daemons';
-import { needs, Remedy } from '../findings/remedy';
+import { needs, Remedy, unsafeEdits } from '../findings/remedy';
 import { commandField, nameOf } from './commands';
 import { QuitScript, readQuitScript } from './quit-script';
 import { errorIf, Fault, Rule, warning } from './rule';
@@ -25,7 +25,7 @@ export const jobNeverCompletes: Rule = {
   passes: 'A quit that every ending reaches, scuttle and `linkerd-await --shutdown`, a program that is handed the endpoint, ' +
     'a `kill` in a shared process namespace or through `kubectl exec`, and a mesh that stops the proxy itself.',
   fix: 'Make the proxy a native sidecar, have the app call the proxy\'s quit endpoint however it ends, or keep the pod out of the mesh.',
-  autoFix: 'Safe: makes the proxy a native sidecar, in a pod with no init containers. Unsafe: makes a sidecar native, or adds the watcher that stops it.',
+  autoFix: 'Safe: makes the proxy a native sidecar, in a pod with no init containers. Unsafe: makes a sidecar native, adds the watcher that stops it, or has Vault fetch its secrets only once.',
   strikes: 'completion',
   reportedByApply: true,
   check: (view) => !view.isJob ? [] : [
@@ -101,7 +101,9 @@ function neverStopped(target: QuitTarget, others: readonly ContainerView[], view
     (hidden ? `, unless the entrypoint or script of container "${hidden.name}" does it.` : '.');
   if (known) {
     const ways = [container && MAKE_NATIVE, known.howToEnd].filter(Boolean).join(', or ') || 'take the sidecar out of this pod';
-    return warning(container?.field ?? podField(view, 'metadata', 'annotations'), message, `To let the Job end, ${ways}.`, remedyFor(target));
+    const annotations = podField(view, 'metadata', 'annotations');
+    const remedy = known.leaveOutSwitch ? unsafeEdits({ field: [...annotations, known.leaveOutSwitch], value: 'true' }) : remedyFor(target);
+    return warning(container?.field ?? annotations, message, `To let the Job end, ${ways}.`, remedy);
   }
 
   const field = podField(view, 'spec', 'containers');

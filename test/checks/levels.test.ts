@@ -94,7 +94,7 @@ test('a fault that a patch mends is not reported', () => {
 });
 
 test('a finding on another object is suppressed by naming its kind, and no other object is annotated', () => {
-  const custom = { apiVersion: 'example.com/v1', kind: 'Worker', spec: manifest('Deployment').spec };
+  const custom = { apiVersion: 'example.com/v1', kind: 'Worker', spec: manifest('Deployment', {}, { annotations: { 'dapr.io/enabled': 'true' } }).spec };
   const chart = chartWith(undefined, custom, service());
   expect(ruleIds(chart)).toEqual(['workload-not-covered']);
   LifecycleChecks.suppress(chart, { ruleId: 'workload-not-covered', reason: 'Its operator does that.', selector: { kind: 'Worker' } });

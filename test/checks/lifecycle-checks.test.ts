@@ -23,6 +23,7 @@ describe('run', () => {
       field: 'spec.template.spec.containers[0].lifecycle.preStop',
       message: 'The preStop hook of container "app" is a tcpSocket hook, which always fails.',
       fix: expect.stringContaining('startupProbe'),
+      fixable: 'unsafe',
     }]);
   });
 

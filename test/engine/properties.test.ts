@@ -18,7 +18,7 @@ const CALLS = {
 const calls = fc.constantFrom(...Object.keys(CALLS));
 
 /** Undefined where the call refuses the pod. */
-function mended(call, target, objects, options = {}) {
+function fixed(call, target, objects, options = {}) {
   const chart = chartWith(targetNamed(target), ...objects);
   try {
     call(chart, options);
@@ -29,15 +29,21 @@ function mended(call, target, objects, options = {}) {
   }
 }
 
-function rulesBrokenBy(target, objects) {
-  const findings = LifecycleChecks.run(chartWith(targetNamed(target), ...objects));
-  return [...new Set(findings.map(({ ruleId }) => ruleId))].filter((id) => RULES.some((rule) => rule.id === id));
+const findingsIn = (target, objects) => LifecycleChecks.run(chartWith(targetNamed(target), ...objects)).filter(({ ruleId }) => RULES.some(({ id }) => id === ruleId));
+const rulesBrokenBy = (target, objects) => [...new Set(findingsIn(target, objects).map(({ ruleId }) => ruleId))];
+
+/** Each finding as its rule and container. */
+function causesIn(target, objects, isWanted = (_finding) => true) {
+  return findingsIn(target, objects).filter(isWanted).map(({ ruleId, field = '' }) => {
+    const [, list, index] = /\.(containers|initContainers)\[(\d+)\]/.exec(field) ?? [];
+    return `${ruleId} ${list ? templateOf(objects[0]).spec[list][index].name : ''}`;
+  });
 }
 
-function forAllMended(check) {
+function forAllFixed(check) {
   let checked = 0;
   fc.assert(fc.property(manifests, targets, calls, (input, target, call) => {
-    const output = mended(CALLS[call], target, input);
+    const output = fixed(CALLS[call], target, input);
     if (!output) return;
     checked++;
     check({ before: rulesBrokenBy(target, input), after: rulesBrokenBy(target, output), input, output, target });
@@ -53,20 +59,61 @@ const gotLonger = (pod, old) => pod.spec.terminationGracePeriodSeconds > (old.sp
 const meshSettings = ({ metadata }) => text(Object.entries(metadata.annotations ?? {}).filter(([key]) => /proxy|kuma/.test(key)));
 const hasNewMeshSettings = (pod, old) => meshSettings(pod) !== meshSettings(old);
 
-test('no finding appears on the output that was not on the input', () => {
-  forAllMended(({ before, after, input, output }) => {
-    const wasAskedFor = {
-      // The default delay takes from a grace period that the user has fixed, which may then be short for the app's own timeout.
-      'app-timeout-exceeds-grace': (templateOf(input[0]).spec.terminationGracePeriodSeconds ?? 30) !== 30,
-      // The grace period now covers the app's own times, and the user's own drain does not.
-      'proxy-stops-before-app': before.some((id) => id.endsWith('-exceeds-grace')) && /DrainDuration|wait-before-exit/.test(text(input)),
-      // A native sidecar that the target cannot run has become a legacy one, within a grace period that was too short already.
-      'sidecar-stops-before-app': before.includes('feature-not-on-target') && before.includes('pre-stop-exceeds-grace'),
-      // The target asks for a native proxy, which has no use for the user's drain. That is theirs to remove.
-      'drain-setting-ignored': hasNativeProxy(templateOf(output[0])),
-    };
-    expect(after.filter((id) => !before.includes(id) && !wasAskedFor[id])).toEqual([]);
-  });
+test('no finding appears on the output that was not on the input, for that rule and container', () => {
+  forAllFixed(({ input, output, target }) => expect(causesIn(target, input)).toEqual(expect.arrayContaining(causesIn(target, output))));
+});
+
+test('a workload with no reason to change is unchanged', () => {
+  let checked = 0;
+  fc.assert(fc.property(manifests, targets, (input, target) => {
+    // A pod that serves gets a delay by default, and one with a sidecar or a proxy is put in order.
+    const bare = structuredClone(input);
+    const pod = templateOf(bare[0]);
+    pod.metadata = { labels: { app: 'web' } };
+    pod.spec.containers = apps(pod);
+    pod.spec.initContainers = pod.spec.initContainers?.filter(({ restartPolicy }) => !restartPolicy);
+    const original = synth(chartWith(targetNamed(target), bare[0]));
+    if (/Deployment|StatefulSet|Rollout/.test(bare[0].kind) || findingsIn(target, original).length > 0) return;
+    checked++;
+    expect(fixed(CALLS.applyDefaults, target, original)).toEqual(original);
+  }), RUNS);
+  expect(checked).toBeGreaterThan(RUNS.numRuns / 10);
+});
+
+/** The path of every string and number in a value. */
+const leavesOf = (value, path: any[] = []) => typeof value === 'object' ? Object.keys(value).flatMap((key) => leavesOf(value[key], [...path, key])) : [path];
+
+test('a hand edit survives a second run', () => {
+  let edited = 0;
+  fc.assert(fc.property(manifests, targets, fc.nat(), (input, target, pick) => {
+    const once = fixed(CALLS.applyDefaults, target, input);
+    if (!once?.[0].metadata.annotations?.['cdk8s-lifecycle/generated']) return;
+    const pod = templateOf(once[0]);
+    const paths = leavesOf(pod.spec).filter((path) => /^(?:\d+|image|\w*[sS]econds|failureThreshold)$/.test(path.at(-1)));
+    const path = paths[pick % paths.length];
+    const holder = path.slice(0, -1).reduce((value, key) => value[key], pod.spec);
+    const old = holder[path.at(-1)];
+    const value = holder[path.at(-1)] = typeof old === 'number' ? old + 1000 : /^\d+$/.test(old) ? String(Number(old) + 1000) : `${old}-edited`;
+    edited++;
+    expect(text(templateOf(fixed(CALLS.applyDefaults, target, once)![0]))).toContain(text(value));
+  }), RUNS);
+  expect(edited).toBeGreaterThan(RUNS.numRuns / 3);
+});
+
+test.each([false, true])('with findingsOnly, what is called fixable goes, nothing new comes, and a second run changes nothing (unsafeFixes: %s)', (unsafeFixes) => {
+  let changed = 0;
+  const isDue = ({ fixable }) => fixable === 'safe' || (unsafeFixes && fixable === 'unsafe');
+  fc.assert(fc.property(manifests, targets, (input, target) => {
+    const original = synth(chartWith(targetNamed(target), ...input));
+    const output = fixed(CALLS.applyDefaults, target, input, { findingsOnly: true, unsafeFixes })!;
+    expect(causesIn(target, output, isDue)).toEqual([]);
+    expect(causesIn(target, input)).toEqual(expect.arrayContaining(causesIn(target, output)));
+    expect(fixed(CALLS.applyDefaults, target, output, { findingsOnly: true, unsafeFixes })).toEqual(output);
+    if (causesIn(target, input, isDue).length === 0) expect(output).toEqual(original);
+    else changed++;
+    if (!unsafeFixes) expect(text(output)).not.toContain('cdk8s-lifecycle');
+  }), RUNS);
+  expect(changed).toBeGreaterThan(RUNS.numRuns / 5);
 });
 
 /** For each rule whose finding may vanish, what the pod must then show. It is read from the YAML, without the view that the rules share. */
@@ -76,6 +123,7 @@ const EVIDENCE = {
   'drain-setting-ignored': hasNewMeshSettings,
   'feature-not-on-target': (pod) => all(pod).every(({ restartPolicy }) => restartPolicy === undefined),
   'hook-cannot-run': (pod, old) => apps(old).some(({ name, image }) => image.includes('distroless') && leadingSleep(containerOf(pod, name)) > 0),
+  'hook-outlives-container': (pod) => apps(pod).some((app) => leadingSleep(app) > 0),
   'init-container-without-mesh': hasNativeProxy,
   'job-never-completes': (pod) => containerOf(pod, 'lifecycle-watcher') !== undefined || hasNativeProxy(pod) || containerOf(pod, 'db')?.restartPolicy === 'Always',
   'no-pre-stop-delay': (pod) => apps(pod).some((app) => leadingSleep(app) > 0),
@@ -88,9 +136,9 @@ const EVIDENCE = {
   'sidecar-stops-before-app': (pod) => (!containerOf(pod, 'db') || containerOf(pod, 'db').restartPolicy === 'Always' || leadingSleep(containerOf(pod, 'db')) > 0),
 };
 
-test('a finding that vanished was mended', () => {
+test('a finding that vanished was fixed', () => {
   const seen = new Set();
-  forAllMended(({ before, after, input, output }) => {
+  forAllFixed(({ before, after, input, output }) => {
     for (const id of before.filter((one) => !after.includes(one))) {
       seen.add(id);
       expect([id, EVIDENCE[id]?.(templateOf(output[0]), templateOf(input[0]))]).toEqual([id, true]);
@@ -105,17 +153,17 @@ test('a run for one target and then one for another equal a run for the second',
   const anyCall = fc.constantFrom(CALLS.applyDefaults, CALLS.apply, PodLifecycle.apply);
   let compared = 0;
   fc.assert(fc.property(manifests, targets, targets, anyCall, options, fc.boolean(), (input, first, second, call, given, repeatsOptions) => {
-    const once = mended(call, first, input, given);
-    const fresh = mended(call, second, input, given);
+    const once = fixed(call, first, input, given);
+    const fresh = fixed(call, second, input, given);
     // A workload that the second run leaves alone keeps the first one's work, and one that the first left alone has no record of options.
-    const isMended = (objects) => objects?.[0].metadata.annotations?.['cdk8s-lifecycle/generated'] !== undefined;
-    if (!once || !isMended(fresh)) return;
+    const isFixed = (objects) => objects?.[0].metadata.annotations?.['cdk8s-lifecycle/generated'] !== undefined;
+    if (!once || !isFixed(fresh)) return;
     compared++;
-    expect(mended(call, second, once, repeatsOptions || !isMended(once) ? given : {})).toEqual(fresh);
+    expect(fixed(call, second, once, repeatsOptions || !isFixed(once) ? given : {})).toEqual(fresh);
   }), RUNS);
   expect(compared).toBeGreaterThan(RUNS.numRuns / 2);
 });
 
 test('the YAML has no null and no anchor, as a value or as an item of a list', () => {
-  forAllMended(({ output }) => expect(Yaml.stringify(...output)).not.toMatch(/[:-] (?:null|[&*]a\d+)(?: |$)/m));
+  forAllFixed(({ output }) => expect(Yaml.stringify(...output)).not.toMatch(/[:-] (?:null|[&*]a\d+)(?: |$)/m));
 });

@@ -25,7 +25,7 @@ test('the policy and its two overrides hold on each', () => {
   for (const { web, checkout, reports } of Object.values<any>(clusters())) {
     expect([containerOf(web, 'web'), containerOf(checkout, 'checkout'), containerOf(reports, 'reports')].map(sleepOf)).toEqual([20, 5, undefined]);
     // The delay and the app's time, then 5 s for each sidecar and as a margin.
-    expect([web, checkout, reports].map(({ spec }) => spec.terminationGracePeriodSeconds)).toEqual([20 + 20 + 10, 5 + 20 + 15, 300 + 10]);
+    expect([web, checkout, reports].map(({ spec }) => spec.terminationGracePeriodSeconds)).toEqual([20 + 20 + 10, 5 + 20 + 15, 120 + 10]);
   }
 });
 

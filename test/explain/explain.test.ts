@@ -29,7 +29,7 @@ Shutdown: grace period 50 s = delay 5 + app 30 + sidecars 10 + margin 5
    50 s  whatever still runs is killed
 
 Limits
-  A legacy hold fails open: once it has timed out, the app starts anyway.
+  If the proxy or a sidecar is not ready in time, the app starts anyway.
 `);
 });
 

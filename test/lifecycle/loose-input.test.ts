@@ -80,7 +80,7 @@ describe('two loaded copies of the package', () => {
   function build(one: typeof library, two: typeof library) {
     const chart = chartFor(undefined);
     new one.ClusterTarget({ kubernetesVersion: '1.25', mesh: two.Mesh.istio({ version: '1.28' }) }).attachTo(chart);
-    const sidecar = (copy, name) => copy.Sidecar.fromContainer({ name, image: 'x', command: ['/x'], portNumber: 1 });
+    const sidecar = (copy, name) => copy.Sidecar.fromContainer({ name, image: 'x', command: ['/x'], portNumber: name.length });
     new two.MeshAwareJob(chart, 'Job', { containers, sidecars: [sidecar(one, 'first')] });
     add(chart, 'web');
     one.PodLifecycle.apply(chart, { sidecars: [sidecar(two, 'second')] });

@@ -1,3 +1,4 @@
+import { dapr } from '../support/sidecars';
 import { MeshAwareDeployment, MeshAwareJob, Sidecar } from '../../src';
 import { applied, appliedPod, captureWarnings, chartFor, containerOf, LEGACY, manifest, names, NATIVE_NO_MESH, podOf } from '../support/synth';
 
@@ -52,7 +53,8 @@ test('Sidecar.dapr() has a Job wait for it and stop it, and keeps it up until a 
   const job = podOf(new MeshAwareJob(chartFor(NATIVE_NO_MESH), 'Job', { containers, sidecars }));
   expect(commandOf(job, 'app')).toBe('app 120 daprd http http://127.0.0.1:3500/v1.0/healthz/outbound -- /app');
   expect(commandOf(job, 'lifecycle-watcher')).toContain('daprd 5 POST 3500 /v1.0/shutdown');
-  expect(job.metadata.annotations).not.toHaveProperty([BLOCK]);
+  // Without it, daprd exits before the app when the Job's pod is deleted.
+  expect(job.metadata.annotations[BLOCK]).toBe('30s');
 
   const web = podOf(new MeshAwareDeployment(chartFor(NATIVE_NO_MESH), 'Web', { containers, sidecars }));
   expect(web.metadata.annotations).toEqual({ ...DAPR, 'dapr.io/app-id': 'web', 'dapr.io/app-port': '8080', [BLOCK]: '35s' });
@@ -102,4 +104,22 @@ test('plain apply() keeps it up through a delay that it adds, and only reports o
   expect([on(undefined).metadata.annotations[BLOCK], warnings()]).toEqual(['5s', []]);
   expect(on({ preStop: { sleep: { seconds: 20 } } }).metadata.annotations).toEqual(DAPR);
   expect(warnings()).toEqual([expect.stringContaining('[sidecar-stops-before-app]')]);
+});
+
+describe('Dapr', () => {
+  const withDapr = (settings) => ({ containers, sidecars: [Sidecar.dapr()], podMetadata: { annotations: dapr(settings) } });
+
+  test('with a Unix socket has no API port, so a Job waits on the public port and is told that nothing stops daprd', () => {
+    const job = podOf(new MeshAwareJob(chartFor(NATIVE_NO_MESH), 'Job', withDapr({ 'unix-domain-socket-path': '/tmp/dapr' })));
+    expect(commandOf(job, 'app')).toContain('http://127.0.0.1:3501/v1.0/healthz/outbound');
+    expect(JSON.stringify(job)).not.toContain('3500');
+    expect(warnings()).toEqual([expect.stringMatching(/enable-native-sidecar.*\[job-never-completes\]/)]);
+  });
+
+  test('with the app health check may stop early, which is reported unless it is a native sidecar', () => {
+    podOf(new MeshAwareDeployment(chartFor(NATIVE_NO_MESH), 'Web', withDapr({ 'enable-app-health-check': 'true', 'enable-native-sidecar': 'true' })));
+    expect(warnings()).toEqual([]);
+    podOf(new MeshAwareDeployment(chartFor(NATIVE_NO_MESH), 'Web', withDapr({ 'enable-app-health-check': 'true' })));
+    expect(warnings()).toEqual([expect.stringMatching(/closed its listener.*\[stop-order-not-guaranteed\]/)]);
+  });
 });

@@ -31,7 +31,7 @@ test('explain() promises no hold that a custom mesh lacks', () => {
     const mesh = Mesh.custom({ ...CUSTOM_MESH, proxy: { ...CUSTOM_MESH.proxy, holdAnnotations } });
     return PodLifecycle.apply(chartWith({ kubernetesVersion: '1.25', mesh }, manifest('Deployment'))).lifecycles[0].explain();
   };
-  expect(explain(undefined)).toMatch(/acme-proxy has been started; nothing waits for it[^]*The mesh has no hold/);
+  expect(explain(undefined)).toMatch(/acme-proxy has been started; nothing waits for it[^]*This mesh cannot make the app wait/);
   expect(explain({ 'acme.io/hold': 'yes' })).toContain('acme-proxy is ready');
 });
 

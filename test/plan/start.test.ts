@@ -14,7 +14,7 @@ const hookOf = (pod, name) => containerOf(pod, name).lifecycle.postStart.exec.co
 
 describe('native mode', () => {
   test('sidecars start in the order declared, ahead of the init containers', () => {
-    const pod = deployment(NATIVE, { sidecars: [sidecar('a'), sidecar('b')] }, INIT);
+    const pod = deployment(NATIVE, { sidecars: [sidecar('a'), sidecar('b', { portNumber: 9001 })] }, INIT);
     expect(pod.spec.initContainers.map(({ name, restartPolicy }) => [name, restartPolicy])).toEqual([['a', 'Always'], ['b', 'Always'], ['setup', undefined]]);
     expect(names(pod.spec.containers)).toEqual(['app']);
     expect(warnings()).toEqual([]);

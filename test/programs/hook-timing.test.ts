@@ -32,7 +32,10 @@ test.each([
   ['i=0; while [ $i -lt 30 ]; do [ -f x ] && break; sleep 2; i=$((i+1)); done', 0, 0, 60, false],
   ['while pgrep app; do sleep 2; done; sleep 5', 5, 5, 7, true],
   ['exit 0; sleep 5', 0, 0, 0, false],
-  ['sleep "5', 0, 0, 0, true],
+  ['sleep "5', 0, 0, 0, false],
+  ['sleep 10sec', 0, 0, 0, false],
+  ['sleep 10sec && sleep 5', 0, 0, 0, false],
+  ['sleep 10sec; sleep 5', 5, 5, 5, false],
 ])('%j', (script, delay, certain, longest, mayWait) => {
   expect(timing(script)).toMatchObject({ delay, certain, longest, mayWait });
 });

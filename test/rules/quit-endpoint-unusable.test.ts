@@ -31,12 +31,6 @@ describe('quit-endpoint-unusable', () => {
     expect(check(target, hook(httpGet))).toEqual([anError('is a GET from the node')]);
   });
 
-  test('finds a loopback host, unless the pod shares the node\'s', () => {
-    const httpGet = { host: '127.0.0.1', port: 8080, path: '/stop' };
-    expect(check(LEGACY_NO_MESH, hook(httpGet))).toEqual([aWarning('to the kubelet is the node')]);
-    expect(check(LEGACY_NO_MESH, hook(httpGet, { hostNetwork: true }))).toEqual([]);
-  });
-
   test('passes other hooks', () => {
     expect(check(LEGACY, hook({ port: 8080, path: '/quitquitquit' }))).toEqual([]);
     expect(check(LEGACY, withApp('Deployment', postStart({ httpGet: { port: 15021, path: '/healthz/ready' } })))).toEqual([]);

@@ -4,6 +4,7 @@ import { app } from '../support/neighbours';
 
 const template = { spec: { containers: [app()] } };
 const object = (apiVersion, kind, spec = {}, metadata = {}) => ({ apiVersion, kind, metadata: { name: 'web', ...metadata }, spec });
+const withMesh = (kinds, mesh = 'Istio 1.28'): any => ({ kinds, mesh: { name: mesh } });
 const OWN_KINDS = new KindTable([{ group: 'acme.io', kind: 'WebApp', templatePaths: [['spec', 'template']], ends: false, serves: true }]);
 
 test.each([
@@ -19,7 +20,7 @@ test.each([
   ['a ReplicationController', object('v1', 'ReplicationController', { template }), 'ReplicationController', ['spec', 'template']],
   ['a Deployment in the wrong group', object('extensions/v1beta1', 'Deployment', { template }), 'extensions/v1beta1', ['apiVersion']],
 ])('reports %s', (_, json, text, field) => {
-  expect(checkKindAndNamespace(json, KNOWN_KINDS))
+  expect(checkKindAndNamespace(json, withMesh(KNOWN_KINDS)))
     .toMatchObject([{ ruleId: 'workload-not-covered', severity: 'WARNING', message: expect.stringContaining(text), field }]);
   expect(readsKind(json.apiVersion, json.kind)).toBe(true);
 });
@@ -38,7 +39,7 @@ test.each([
   ['an object that refers to itself', object('acme.io/v1', 'Loop', cyclic)],
   ['an object with no spec', { apiVersion: 'acme.io/v1', kind: 'Empty' }],
 ])('passes %s', (_, json) => {
-  expect(checkKindAndNamespace(json, OWN_KINDS)).toEqual([]);
+  expect(checkKindAndNamespace(json, withMesh(OWN_KINDS))).toEqual([]);
 });
 
 test.each([
@@ -46,7 +47,7 @@ test.each([
   [object('policy/v1', 'poddisruptionbudget'), 'Write "PodDisruptionBudget".', ['kind']],
   [object('acme.io/v1', 'WebApp', { template }, { namespace: 'Shop' }), 'Use lower-case letters, digits and dashes.', ['metadata', 'namespace']],
 ])('a slip in a kind of the target\'s, or in a neighbour, is malformed-workload: %j', (json, fix, field) => {
-  expect(checkKindAndNamespace(json, OWN_KINDS)).toMatchObject([{ ruleId: 'malformed-workload', fix, field }]);
+  expect(checkKindAndNamespace(json, withMesh(OWN_KINDS))).toMatchObject([{ ruleId: 'malformed-workload', fix, field }]);
 });
 
 test.each([
@@ -59,4 +60,14 @@ test.each([
   ['leaderworkerset.x-k8s.io/v1', 'LeaderWorkerSet', true],
 ])('readsKind(%s, %s) is %s', (apiVersion, kind, expected) => {
   expect(readsKind(apiVersion, kind)).toBe(expected);
+});
+
+test.each([
+  ['no sidecar', { containers: [{ name: 'a', image: 'a' }] }, {}, 'INFO'],
+  ['a second container', { containers: [{ name: 'a', image: 'a' }, { name: 'b', image: 'b' }] }, {}, 'WARNING'],
+  ['a native sidecar', { containers: [{ name: 'a', image: 'a' }], initContainers: [{ name: 'b', restartPolicy: 'Always' }] }, {}, 'WARNING'],
+  ['an injected sidecar', { containers: [{ name: 'a', image: 'a' }] }, { 'vault.hashicorp.com/agent-inject': 'true' }, 'WARNING'],
+])('with no mesh, an unknown kind with %s', (_title, spec, annotations, severity) => {
+  const json = { apiVersion: 'example.com/v1', kind: 'Worker', spec: { template: { metadata: { annotations }, spec } } };
+  expect(checkKindAndNamespace(json, withMesh(KNOWN_KINDS, 'no mesh'))).toMatchObject([{ ruleId: 'workload-not-covered', severity }]);
 });

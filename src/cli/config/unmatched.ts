@@ -1,3 +1,4 @@
+import { idleOptionsOf } from '../../plan/idle-options';
 import { Config, Policy } from './config';
 import { isSelected, matches, selectableOf } from '../../engine/options/selector';
 import { Document } from '../../engine/report';
@@ -8,7 +9,7 @@ import { containerPaths } from '../input/incomplete';
 
 type Workload = Pick<Document, 'object' | 'target'>;
 
-/** The path patterns, selectors and sidecar names of the config that match nothing, and so do nothing. */
+/** The path patterns, selectors, sidecar names and options of the config that do nothing. */
 export function unmatchedIn(config: Config, documents: readonly Workload[]): InputError[] {
   const workloads = documents.filter(({ object, target }) => target.kinds.of(object));
   const faults = [
@@ -28,7 +29,9 @@ function unmatchedOf(policy: Policy, path: FieldPath, workloads: readonly Worklo
   ];
   const names = sidecars.length === 0 ? [] : workloads.filter(({ object }) => isSelected(selectableOf(object), policy)).map(containerNames);
   const unselective = selectors.filter(({ value }) => !workloads.some(({ object }) => matches(selectableOf(object), value)));
+  const kinds = workloads.filter(({ object }) => isSelected(selectableOf(object), policy)).map(({ object, target }) => target.kinds.of(object)!);
   return [
+    ...idleOptionsOf(policy.options, kinds, true).map(({ problem, fix, field }) => new InputError(problem, fix, [...path, ...field!])),
     ...unselective.map(({ field, value }) =>
       unmatched(field, value, 'no workload in the input', 'Check its spelling and case. The labels are the workload\'s own, not its pods\'.')),
     ...sidecars.flatMap(({ traits: { name } }, index) => names.length === 0 || names.some((some) => some.includes(name))

@@ -45,8 +45,7 @@ function parseCompactJson(text: string): unknown {
 }
 
 function parseYaml(text: string): unknown {
-  // eslint-disable-next-line @typescript-eslint/no-require-imports
-  const yaml: typeof import('yaml') = require('yaml');
+  const yaml = loadYaml();
   const document = yaml.parseDocument(text, {
     version: '1.1',
     logLevel: 'error',
@@ -64,4 +63,22 @@ function parseYaml(text: string): unknown {
     },
   });
   return document.toJS();
+}
+
+/** The settings of `after`, written as an edit of the YAML in `before`, whose comments and order stay. JSON stays JSON. */
+export function inStyleOf(before: string, after: string): string {
+  if (before.trimStart().startsWith('{')) return after;
+  const [old, now] = [before, after].map((text) => parseConfigText(text) ?? {}) as Record<string, unknown>[];
+  const document = loadYaml().parseDocument(before, { version: '1.1' });
+  for (const key of Object.keys({ ...old, ...now })) {
+    if (now[key] === undefined) document.delete(key);
+    else if (formatConfigText(old[key]) !== formatConfigText(now[key])) document.set(key, JSON.parse(formatConfigText(now[key])));
+  }
+  const edited = document.toString({ lineWidth: 0 });
+  return before.endsWith('\n') ? edited : edited.trimEnd();
+}
+
+function loadYaml(): typeof import('yaml') {
+  // eslint-disable-next-line @typescript-eslint/no-require-imports
+  return require('yaml');
 }

@@ -1,3 +1,4 @@
+import { inStyleOf } from './config-text';
 import { DRAIN, keepListenersOpen, readDrain, removeDrain, writeDrain } from './drain';
 import { EXCLUDE_INBOUND, findUnreachable, HEALTH_PORT, isCaptured, readEndpoints } from './ports';
 import { PROXY_CONFIG, ProxyConfig } from './proxy-config';
@@ -26,6 +27,7 @@ export function sidecarProxy(install: Install): SidecarProxy {
   const { minor } = install;
   return {
     containerName: 'istio-proxy',
+    restyle: (key, before, after) => key === 'proxy.istio.io/config' ? inStyleOf(before, after) : after,
     injectedMark: 'sidecar.istio.io/status',
     setupContainers: ['istio-init', 'istio-validation'],
     ports: [15001, 15006, 15090],

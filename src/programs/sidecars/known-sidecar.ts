@@ -22,7 +22,9 @@ export interface KnownSidecar {
   readonly quitTakesGet?: boolean;
   /** Advice, as the rest of a sentence: how to keep it from holding a Job without a call to that endpoint. */
   readonly howToEnd?: string;
-  /** The same, for having it injected as a native sidecar. */
+  /** The annotation that does so when it is "true", where the app can do without the sidecar. */
+  readonly leaveOutSwitch?: string;
+  /** Advice, as the rest of a sentence, for having it injected as a native sidecar. */
   readonly howToGoNative?: string;
   /** Whether a script in its own container may end it. */
   readonly mayEndItself?: boolean;

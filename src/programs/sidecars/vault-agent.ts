@@ -37,14 +37,16 @@ export const vaultAgent: SidecarProgram = {
     // With a ConfigMap the injector writes no configuration, so its annotation cannot open the endpoint.
     const canQuit = port !== undefined && !setting(pod, 'agent-configmap');
     const revokes = isOn(pod, 'agent-revoke-on-shutdown');
+    // The files that it wrote outlast it. The app misses it only as a proxy, or once it has revoked their leases.
+    const needed = revokes || isOn(pod, 'agent-cache-enable');
     return [{
       id: this.id,
       title: TITLE,
       name: VAULT_AGENT_NAME,
       injected: true,
       native: false,
-      // The files that it wrote outlast it. The app misses it only as a proxy, or once it has revoked their leases.
-      needed: revokes || isOn(pod, 'agent-cache-enable'),
+      needed,
+      leaveOutSwitch: needed ? undefined : `${VAULT_PREFIX}agent-pre-populate-only`,
       quit: canQuit ? { port, path: '/agent/v1/quit', method: 'POST' } : undefined,
       quitSwitch: canQuit && !isOn(pod, 'agent-enable-quit') ? `${ENABLE_QUIT}: "true"` : undefined,
       howToEnd: `set ${VAULT_PREFIX}agent-pre-populate-only: "true", which fetches the secrets once and leaves the sidecar out`,

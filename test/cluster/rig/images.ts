@@ -41,7 +41,11 @@ export function addProgram(root: string, program: string): void {
   for (const [, library] of listing.matchAll(/=> (\/\S+)/g)) {
     copy(library, join(root, 'lib', basename(library)));
   }
-  // ldd does not list the loader of a program that needs no library.
+  addLoader(root);
+}
+
+/** ldd does not list the loader of a program that needs no library. */
+export function addLoader(root: string): void {
   const loader = execFileSync('ldd', ['/bin/sh'], { encoding: 'utf8' }).match(/^\s*(\/\S+)/m)![1];
   copy(loader, join(root, loader));
 }

@@ -1,3 +1,0 @@
-import { snapshotVersion } from './snapshot-version';
-
-snapshotVersion(37);
