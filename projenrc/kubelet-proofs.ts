@@ -37,6 +37,12 @@ export const KUBELET_PROOFS: Record<string, { shown?: string; notShown?: string 
     shown: 'The real autoscaler, with a stand-in for metrics-server, gives up over one container.',
     notShown: 'Injected containers, and KEDA.',
   },
+  'port-not-declared': { shown: 'A probe of another container\'s port name keeps the pod from being Ready, and a Service with a dead target does not answer.' },
+  'port-conflict': { shown: 'One of two containers cannot bind the port, and exits.', notShown: 'Injected containers.' },
+  'init-container-before-sidecar': { shown: 'The init container is refused, and the pod stays in `Init`.', notShown: 'Vault\'s injector.' },
+  'service-selects-job': { shown: 'The Job\'s pod gets requests, and refuses them.' },
+  'hook-outlives-container': { shown: 'The rest of the hook does not run, and the kubelet records `FailedPreStopHook`.' },
+  'install-order-deadlock': { shown: 'Real Helm times out over a hook whose ServiceAccount comes after it.', notShown: 'Argo CD, and the other kinds of object.' },
   'field-misplaced': { shown: 'A grace period on a container is dropped.', notShown: 'A would-be sidecar under `containers`.' },
   'workload-not-covered': { notShown: 'It reports a gap in the checks, and no fault.' },
 };

@@ -1,3 +1,4 @@
+import { statedShutdownOf } from '../programs/servers';
 import { Budget } from './budget';
 import { containerField, isDefault, PlanContext } from './context';
 import { hasBuiltInSleep, StepsByContainer } from './hook-handlers';
@@ -70,7 +71,9 @@ function delayOf(hook: PreStop, { budget, drain, request }: Times, context: Plan
     // It cannot take a sleep. Fail only if this container needs the delay itself.
     return Math.max(own, asked ?? (own === 0 && view.facts.serves === true ? budget.addedDelay : 0));
   }
-  const hookEndsBy = Math.min(budget.gracePeriod - 1, request.drainCovers === 'shutdown' ? drain ?? Infinity : Infinity);
+  // To keep step with another app must not take from the time that this one says it needs.
+  const stopsBy = Math.max(budget.addedDelay, budget.gracePeriod - (statedShutdownOf(container)?.seconds ?? 0));
+  const hookEndsBy = Math.min(budget.gracePeriod - 1, stopsBy, request.drainCovers === 'shutdown' ? drain ?? Infinity : Infinity);
   return Math.max(own, asked ?? 0, Math.min(budget.delay, hookEndsBy - sleepAfterDelay(hook, 'certain')));
 }
 

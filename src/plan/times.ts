@@ -54,8 +54,11 @@ export function settleTimes(context: PlanContext, settings: ProxySettings, apps:
     return times;
   };
 
-  const needed = open.existingDelay + most(apps, (app) => sleepAfterDelay(app, 'longest') + (statedShutdownOf(app.container)?.seconds ?? 0));
-  const fitsUnsetGrace = Math.max(needed, open.outlasts, open.existingDelay + open.afterDelay.longest + 1) <= KUBERNETES_GRACE_PERIOD;
+  const afterDelay = (app: PreStop): number => sleepAfterDelay(app, 'longest') + (statedShutdownOf(app.container)?.seconds ?? 0);
+  const needed = open.existingDelay + most(apps, afterDelay);
+  // As the pod is written, each app has only its own delay.
+  const neededAsWritten = most(apps, (app) => app.existingTiming.delay + Math.max(afterDelay(app), sleepAfterDelay(app, 'longest') + 1));
+  const fitsUnsetGrace = Math.max(neededAsWritten, open.outlasts) <= KUBERNETES_GRACE_PERIOD;
   if ((own.gracePeriod !== undefined || (context.view.gracePeriod === KUBERNETES_GRACE_PERIOD && fitsUnsetGrace)) && needsNoBudget(context, open, apps)) {
     const asWritten = attempt(() => within({ gracePeriod: context.view.gracePeriod }, true));
     if (!(asWritten instanceof InputError)) return asWritten;

@@ -24,15 +24,18 @@ export function command(folder: string): Row[] {
     return time;
   };
   const check = (path: string) => timed(/ in \d+ workloads? /, process.execPath, join(ROOT, COMMAND_FILE), 'check', path, ...TARGET);
+  const diff = (path: string) => timed(/^diff --git/, process.execPath, join(ROOT, COMMAND_FILE), 'check', '--diff', path, ...TARGET);
   const compare = (rounds: number, ...sides: (() => number)[]): Pick<Row, 'ours' | 'theirs' | 'unit'> => {
     const [ours, theirs] = interleave(rounds, ...sides).map(median);
     return { ours, theirs, unit: 'ms' };
   };
 
   for (const count of [1, 1000, 10_000]) writeFileSync(join(folder, `${count}.yaml`), Array.from({ length: count }, (_, index) => service(index)).join(''));
+  for (const count of [300, 3000]) writeFileSync(join(folder, `shared-${count}.yaml`), Array.from({ length: count }, (_, index) => service(index, 'web')).join(''));
   const rows: Row[] = [
     { work: '`check` of one small file', against: 'A bare `node`', limit: 4, ...compare(21, check('1.yaml'), timed(/^$/, process.execPath, '-e', '')) },
     { work: '`check` of 10,000 Deployments and Services in one file', against: '1,000 of them', limit: 13, ...compare(3, check('10000.yaml'), check('1000.yaml')) },
+    { work: '`check` of 3,000 of them that share one label', against: '300 of them', limit: 13, ...compare(3, check('shared-3000.yaml'), check('shared-300.yaml')) },
   ];
 
   const charts = process.env.RENDERED_CHARTS;
@@ -47,15 +50,19 @@ export function command(folder: string): Row[] {
   files.forEach((file, index) => symlinkSync(file, join(folder, 'charts', `${index}.yaml`)));
   const megabytes = Math.round(files.reduce((total, file) => total + statSync(file).size, 0) / 1e6);
   const times = compare(7, check('charts'), timed(/\[CRITICAL\]/, 'kube-score', 'score', ...files));
-  return [...rows, { work: `\`check\` of ${files.length} rendered charts, ${megabytes} MB`, against: '`kube-score score`', limit: 0.75, ...times }];
+  return [
+    ...rows,
+    { work: `\`check\` of ${files.length} rendered charts, ${megabytes} MB`, against: '`kube-score score`', limit: 0.75, ...times },
+    { work: '`check --diff` of the same', against: '`check`', limit: 3, ...compare(7, diff('charts'), check('charts')) },
+  ];
 }
 
 /** A Deployment with several findings, and its Service. */
-function service(index: number): string {
+function service(index: number, app: string = `web-${index}`): string {
   const name = `web-${index}`;
-  const pod = { metadata: { labels: { app: name } }, spec: { containers: [{ name: 'app', image: 'example/web:2', ports: [{ containerPort: 8080 }] }] } };
+  const pod = { metadata: { labels: { app } }, spec: { containers: [{ name: 'app', image: 'example/web:2', ports: [{ containerPort: 8080 }] }] } };
   return [
-    { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { selector: { matchLabels: { app: name } }, template: pod } },
-    { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { selector: { app: name }, ports: [{ port: 80, targetPort: 8080 }] } },
+    { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { selector: { matchLabels: { app } }, template: pod } },
+    { apiVersion: 'v1', kind: 'Service', metadata: { name }, spec: { selector: { app }, ports: [{ port: 80, targetPort: 8080 }] } },
   ].map((object) => `---\n${stringify(object)}`).join('');
 }

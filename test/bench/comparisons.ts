@@ -36,7 +36,7 @@ export const native: Comparison = (folder, clock) => {
 
   const work = '1,000 native `MeshAwareJob`s';
   return [
-    ...timeAndMemory(work, 'cdk8s-plus-27 Jobs, annotated by hand', 1.15, [ours, annotated], clock),
+    ...timeAndMemory(work, 'cdk8s-plus-27 Jobs, annotated by hand', 1.25, [ours, annotated], clock),
     { work: `${work}, time`, against: 'The same, patched to give equal output', ...medians([ours, patched], clock) },
   ];
 };

@@ -1,4 +1,4 @@
-import { ApiObject, App, Chart } from 'cdk8s';
+import { ApiObject, App, Chart, Lazy } from 'cdk8s';
 import { Deployment, Job } from 'cdk8s-plus-27';
 import { Construct } from 'constructs';
 import { annotated, chartWith, CUSTOM, LINKERD, namespace, preStop, service, withApp } from './support';
@@ -209,4 +209,14 @@ describe('suppression', () => {
     LifecycleChecks.suppress(chart, { ...suppression, selector: { name: 'wbe' } });
     expect(() => synth(chart)).toThrow('of LifecycleChecks.suppress() matches nothing');
   });
+});
+
+test('with the checks, a synth renders an object at most twice', () => {
+  const chart = chartWith(LEGACY_NO_MESH);
+  const produce = jest.fn(() => 'example/app');
+  new ApiObject(chart, 'Web', withApp('Deployment', { image: Lazy.any({ produce }) }));
+  PodLifecycle.applyDefaults(chart);
+  new LifecycleChecks(chart, 'Checks');
+  (chart.node.root as App).synthYaml();
+  expect([1, 2]).toContain(produce.mock.calls.length);
 });

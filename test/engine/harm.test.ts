@@ -30,6 +30,20 @@ test('a default delay takes nothing from the time that a worker has to stop', as
   expect((await applied([worker])).stderr).not.toMatch(/^warning app-timeout-exceeds-grace/m);
 });
 
+describe('beside an app that sleeps, one that states its time to stop', () => {
+  const containers = [app({ command: ['gunicorn', '--graceful-timeout=20'] }), app({ name: 'slow', lifecycle: { preStop: { sleep: { seconds: 20 } } } })];
+
+  test('is no reason to change a Job', async () => {
+    const text = textOf([workload('Job', {}, { containers })]);
+    expect((await applied(text)).text).toBe(text);
+  });
+
+  test('keeps step only as far as its own time allows', async () => {
+    const { pod } = await applied([workload('Deployment', {}, { terminationGracePeriodSeconds: 35, containers })]);
+    expect(containerOf(pod, 'app').lifecycle.preStop).toEqual({ sleep: { seconds: 15 } });
+  });
+});
+
 test('a suppressed no-pre-stop-delay gets no default delay', async () => {
   const text = textOf([workload('Deployment', {}, {}, { annotations: { 'cdk8s-lifecycle/suppress.no-pre-stop-delay': 'It drains by itself.' } })]);
   expect((await applied(text)).text).toBe(text);

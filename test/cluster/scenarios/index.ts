@@ -1,3 +1,5 @@
+import { WIRING } from './wiring';
+import { PLACE } from './places';
 import { API_SERVER } from './api-server';
 import { COMMAND_LINE } from './command-line';
 import { COMMANDS } from './commands';
@@ -23,5 +25,5 @@ import { TRAEFIK } from './traefik';
 /** In the order they start. The CronJob is first, since it has to wait for a full minute. */
 export const SCENARIOS = [
   JOB_COMPLETION, TRAEFIK, KONG_ACCESS, HOOKS, SIDECARS, API_SERVER, START, JOB_ENDINGS, PASS_THROUGH, HELM, SHOWCASE, ROLLOUT,
-  JOB_FAULTS, PROXY_DRAIN, NEIGHBOURS, SIDECAR_RULES, COMMANDS, LIMIT_RANGES, STATEFUL_SET, COMMAND_LINE, PLUS_34,
+  JOB_FAULTS, PROXY_DRAIN, NEIGHBOURS, SIDECAR_RULES, COMMANDS, LIMIT_RANGES, STATEFUL_SET, COMMAND_LINE, PLUS_34, PLACE, WIRING,
 ].flat();

@@ -1,14 +1,13 @@
+import { Proof, scenariosOf } from './proof';
 import assert from 'node:assert/strict';
 import { ApiObject } from 'cdk8s';
 import { rawContainer } from './containers';
-import { LifecycleChecks } from '../../../src';
 import * as api from '../harness/api';
 import { attempt, replacePods } from '../harness/load';
 import { startMetricsStandIn } from '../harness/metrics';
-import { legacy, Scenario } from '../harness/scenario';
+import { Scenario } from '../harness/scenario';
 import { Trial } from '../harness/trial';
 import { pause, until } from '../harness/wait';
-import { minor } from '../rig/versions';
 
 // What the rules over rollouts, budgets and autoscalers say will happen, and that it does not once their fix is made.
 
@@ -22,33 +21,6 @@ function add(t: Trial, apiVersion: string, kind: string, spec: api.Manifest, nam
 
 function addDeployment(t: Trial, pod: api.Manifest, spec: api.Manifest = {}): void {
   add(t, 'apps/v1', 'Deployment', { selector: { matchLabels: LABELS }, template: { metadata: { labels: LABELS }, spec: pod }, ...spec });
-}
-
-interface Proof {
-  readonly ruleId: string;
-  readonly fault: string;
-  /** Left out where another proof's twin is the same. */
-  readonly fix?: string;
-  build(t: Trial, fixed: boolean): void;
-  /** Deploys the chart, and describes the fault if it shows. */
-  observe(t: Trial): Promise<string | undefined>;
-}
-
-/** A control in which the rule fires and the fault shows, and a twin with the fix in which neither does. */
-function scenariosOf({ ruleId, fault, fix, build, observe }: Proof): Scenario[] {
-  return (fix ? [false, true] : [false]).map(fixed => ({
-    name: `${ruleId}: ${fixed ? fix : `control: ${fault}`}`,
-    variants: legacy('none'),
-    // ReadWriteOncePod needs a newer release, and the rest would only repeat itself on an older one.
-    appliesTo: release => minor(release.kubernetes) >= 29,
-    async run(t) {
-      build(t, fixed);
-      assert.equal(LifecycleChecks.run(t.chart).some(finding => finding.ruleId === ruleId), !fixed);
-      const seen = await observe(t);
-      assert.equal(seen !== undefined, !fixed, seen ?? 'The fault did not show');
-      return seen;
-    },
-  }));
 }
 
 /** One server that takes 5 s to start, and that outlasts its place in the Service. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { Duration } from 'cdk8s';
 import { assertPlainRolloutLosesSidecar, assertRolloutLosesNothing } from './rollout';
 import { MeshAwareDeployment, MeshAwareDeploymentProps, MeshAwareJob, Sidecar } from '../../../src';
-import { bothModes, legacy, native, Scenario } from '../../cluster/harness/scenario';
+import { bothModes, legacy, Scenario } from '../../cluster/harness/scenario';
 import { container, rawContainer } from '../../cluster/scenarios/containers';
 import { plainJob } from '../../cluster/scenarios/plain';
 import { SidecarTrial } from '../trial';
@@ -105,7 +105,7 @@ export const DAPR: Scenario<SidecarTrial>[] = [
   },
   {
     name: 'Dapr: as a native sidecar, which the warning advises, daprd outlives an app that fails its health check',
-    variants: native('none'),
+    variants: [{ mesh: 'none', mode: 'native' }],
     async run(t) {
       await deployWithHealthCheck(t);
       await deleteOnceReady(t);
