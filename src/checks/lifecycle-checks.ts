@@ -1,4 +1,3 @@
-import { advise } from '../synth/advice';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Construct, IConstruct } from 'constructs';
@@ -13,6 +12,7 @@ import { fields } from '../kubernetes/reader';
 import { ClusterTarget } from '../lifecycle/cluster-target';
 import { readCall } from '../lifecycle/read-call';
 import { ALL_RULES } from '../rules';
+import { advise } from '../synth/advice';
 import { coverScope } from '../synth/cover-scope';
 import { atPath, describeFinding, identityOf, markChecked, warnOnce } from '../synth/reporting';
 import { SharedState } from '../synth/shared-state';

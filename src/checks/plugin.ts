@@ -1,10 +1,7 @@
-import { RECORD_FIELD } from '../record/annotation';
-import { advise } from '../synth/advice';
-import { NO_OPTIONS } from '../plan/intent';
-import { checkRepairable, Repairable } from '../engine/repair';
 import { chartOf, matchesChart } from './chart-names';
 import { ChartCluster, LifecycleChecksPluginProps, PluginSettings, readPluginProps } from './plugin-props';
 import { indexOf } from '../engine/check';
+import { checkRepairable, Repairable } from '../engine/repair';
 import { applyBaseline, describeStale, readBaseline } from '../findings/baseline';
 import { Severity } from '../findings/finding';
 import { applyLevels, fails } from '../findings/levels';
@@ -12,6 +9,9 @@ import { InputError, quoted } from '../kubernetes/input-error';
 import { isJson, valueAt } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';
 import { expandList } from '../kubernetes/workload';
+import { NO_OPTIONS } from '../plan/intent';
+import { RECORD_FIELD } from '../record/annotation';
+import { advise } from '../synth/advice';
 import { atPath, warn } from '../synth/reporting';
 
 /** The part of cdk8s-cli's `ValidationContext` that is used. The CLI is no dependency, so its type cannot be named. */

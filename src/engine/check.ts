@@ -1,8 +1,8 @@
-import { Json } from '../kubernetes/json';
 import { Document, Report, toReports } from './report';
 import { Problem } from '../findings/problem';
 import { attempt } from '../kubernetes/attempt';
 import { InputError } from '../kubernetes/input-error';
+import { Json } from '../kubernetes/json';
 import { readWorkloads } from '../kubernetes/workload';
 import { ManifestIndex } from '../manifest-index/manifest-index';
 import { RULES } from '../rules';

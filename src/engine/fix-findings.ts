@@ -1,15 +1,15 @@
-import { MODE_OPTIONS } from '../plan/options';
-import { applyLevels } from '../findings/levels';
 import { checkDocument } from './check';
 import { repair, Repair } from './repair';
 import { Document } from './report';
 import { Fixable } from '../findings/finding';
+import { applyLevels } from '../findings/levels';
 import { notice } from '../findings/notices';
 import { Problem } from '../findings/problem';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { Json } from '../kubernetes/json';
 import { ManifestIndex } from '../manifest-index/manifest-index';
 import { Intent } from '../plan/intent';
+import { MODE_OPTIONS } from '../plan/options';
 
 /** The options that have a say in how a finding is fixed. */
 const HEEDED: readonly string[] = [...MODE_OPTIONS, 'preStopDelay', 'startupTimeout', 'entrypoints', 'injectedByDefault', 'keepMeshMembership'];

@@ -1,8 +1,8 @@
-import { displayNameOf } from '../kubernetes/metadata';
 import { diagram } from './diagram';
 import { atSecond, heading, layOut } from './explain';
 import { Span, StartStep, readyStep } from './timeline';
 import { Problem } from '../findings/problem';
+import { displayNameOf } from '../kubernetes/metadata';
 import { ContainerView } from '../view/container-view';
 import { PodView } from '../view/pod-view';
 

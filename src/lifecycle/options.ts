@@ -1,7 +1,7 @@
-import { DisruptionBudgetOptions } from './disruption-budget';
 import { Duration } from 'cdk8s';
 import { ClientBackoff } from './client-backoff';
 import { ClusterTarget } from './cluster-target';
+import { DisruptionBudgetOptions } from './disruption-budget';
 import { ProxyOptions } from './proxy-options';
 import { Sidecar } from './sidecar';
 

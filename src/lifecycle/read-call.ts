@@ -1,8 +1,7 @@
-import { BudgetAmounts } from '../synth/budgets';
-import { DisruptionBudgetOptions } from './disruption-budget';
 import { Duration } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { resolveBackoff } from './client-backoff';
+import { DisruptionBudgetOptions } from './disruption-budget';
 import { PodLifecycleApplyOptions } from './options';
 import { resolveProxyOptions } from './proxy-options';
 import { wholeSeconds } from './seconds';
@@ -10,6 +9,7 @@ import { PlainOptions } from '../engine/options/layers';
 import { readEntrypoints } from '../engine/options/read-options';
 import { snapshot } from '../kubernetes/snapshot';
 import { mapOptions, OPTION_NAMES, OptionName, SINGLE_VALUES, SingleValues } from '../plan/options';
+import { BudgetAmounts } from '../synth/budgets';
 import { Call, nextOrder } from '../synth/call';
 
 type Given = Partial<Record<OptionName, unknown>>;

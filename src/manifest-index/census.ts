@@ -1,5 +1,5 @@
-import { PodServices } from './pod-services';
 import { Service } from './neighbours';
+import { PodServices } from './pod-services';
 import { Labels } from './selector';
 import { objectsOf } from './values';
 import { Json, valueAt } from '../kubernetes/json';

@@ -1,12 +1,12 @@
-import { isUnattached, soundsUnattached } from './storage';
-import { hasTurn } from './install-order';
 import { Backends, podsOf } from './census';
+import { hasTurn } from './install-order';
 import {
   Autoscaler, Claim, DisruptionBudget, Ingress, PeerAuthentication, readClaim, readDefaultRequests, readDisruptionBudget,
   readHorizontalPodAutoscaler, readIngress, readPeerAuthentication, readScaledObject, readService, Service,
 } from './neighbours';
 import { PodServices, summarizeServices } from './pod-services';
 import { Labels, SelectorTree } from './selector';
+import { isUnattached, soundsUnattached } from './storage';
 import { wholeNumber } from './values';
 import { Json, valueAt } from '../kubernetes/json';
 import { groupOf, KNOWN_KINDS } from '../kubernetes/kinds';

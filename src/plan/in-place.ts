@@ -1,9 +1,9 @@
-import { scriptIndexOf } from '../programs/hook-script';
 import { hasBuiltInSleep } from './hook-handlers';
 import { Edit, Need, Remedy, safeEdits, TIME_TO_EXIT } from '../findings/remedy';
 import { hasFeature } from '../kubernetes/features';
 import { Handler, Metadata } from '../kubernetes/pod-types';
 import { ProxyRequest } from '../mesh/adapter';
+import { scriptIndexOf } from '../programs/hook-script';
 import { missingProgram, shellOf } from '../programs/images';
 import { ContainerView } from '../view/container-view';
 import { dependentsOfFirst } from '../view/places';

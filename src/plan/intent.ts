@@ -1,5 +1,5 @@
-import { Reported } from '../findings/levels';
 import { SingleValues } from './options';
+import { Reported } from '../findings/levels';
 import { Step } from '../helpers/hook-steps';
 import { Container, HookPhase, Volume } from '../kubernetes/pod-types';
 import { ProxySettings } from '../mesh/adapter';

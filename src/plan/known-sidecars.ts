@@ -1,4 +1,3 @@
-import { startAllowance, startupProbeLike } from '../view/probes';
 import { Layout, Planning, PodSidecar } from './context';
 import { movePort, portAllocator } from './ports';
 import { stepsOf } from '../helpers/hook-steps';
@@ -6,6 +5,7 @@ import { HOOK_PHASES, PodTemplate } from '../kubernetes/pod-types';
 import { QuitCall } from '../mesh/adapter';
 import { allText } from '../programs/container-commands';
 import { knownSidecarIn, setupOf } from '../programs/sidecars';
+import { startAllowance, startupProbeLike } from '../view/probes';
 import { ProxyView } from '../view/proxy-view';
 import { mentionsEndpoint } from '../view/quit-targets';
 

@@ -1,5 +1,3 @@
-import { reportLongWait } from './long-waits';
-import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 import { checkHookTargets } from './added-hooks';
 import { arrangeContainers } from './arrange';
 import { addBackoff } from './backoff';
@@ -13,6 +11,7 @@ import { planJob } from './job';
 import { setSidecarRestarts } from './job-restarts';
 import { setUpKnownSidecars } from './known-sidecars';
 import { checkLayout, layOut } from './layout';
+import { reportLongWait } from './long-waits';
 import { decideMembership } from './membership';
 import { chooseMode } from './mode';
 import { avoidHarmfulMoves, pinFirstContainer } from './moves';
@@ -29,6 +28,7 @@ import { CannotFix, InputError } from '../kubernetes/input-error';
 import { displayNameOf } from '../kubernetes/metadata';
 import { NO_MESH } from '../mesh/none';
 import { PodView } from '../view/pod-view';
+import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 
 /** Throws an `InputError` where the pod and the options cannot be reconciled. */
 export function planPod(view: PodView, intent: Intent): Plan {

@@ -1,12 +1,12 @@
-import { takesSafeRollout } from './idle-options';
-import { startAllowance, startupProbeLike } from '../view/probes';
-import { portToProbe } from '../view/serving';
 import { isDeepStrictEqual } from 'node:util';
 import { isDefault, PlanContext } from './context';
+import { takesSafeRollout } from './idle-options';
 import { notice } from '../findings/notices';
 import { firstTcpPort } from '../kubernetes/containers';
 import { Container } from '../kubernetes/pod-types';
+import { startAllowance, startupProbeLike } from '../view/probes';
 import { DEFAULT_LIMIT, isZero, rollingUpdateOf, spreadsBy, strategyOf, surgeObstacle } from '../view/rollout';
+import { portToProbe } from '../view/serving';
 
 /** The strategy and the probes with which a new pod takes requests before an old one goes. */
 export function makeRolloutSafe(context: PlanContext): void {

@@ -1,4 +1,3 @@
-import { statedShutdownOf } from '../programs/servers';
 import { Budget } from './budget';
 import { containerField, isDefault, PlanContext } from './context';
 import { hasBuiltInSleep, StepsByContainer } from './hook-handlers';
@@ -12,6 +11,7 @@ import { runsOnWindows } from '../kubernetes/placement';
 import { Container } from '../kubernetes/pod-types';
 import { sum } from '../kubernetes/quantities';
 import { ProxySettings } from '../mesh/adapter';
+import { statedShutdownOf } from '../programs/servers';
 
 /** How far past the preStop sleeps a drain goes where it must be short. */
 const SHORT_DRAIN = 5;

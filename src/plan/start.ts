@@ -1,4 +1,3 @@
-import { startAllowance, startupProbeLike } from '../view/probes';
 import { collectSteps } from './added-hooks';
 import { PlanContext, PodSidecar } from './context';
 import { gateFor, markReady } from './gates';
@@ -9,6 +8,7 @@ import { firstTcpPort } from '../kubernetes/containers';
 import { runsOnWindows } from '../kubernetes/placement';
 import { Container, Probe } from '../kubernetes/pod-types';
 import { loopbackPortsOf } from '../programs/loopback';
+import { startAllowance, startupProbeLike } from '../view/probes';
 
 /** Decides what holds each container back, and gives native sidecars their startup probes. */
 export function planStart(context: PlanContext): { start: StartPlan; postStart: StepsByContainer } {

@@ -1,4 +1,3 @@
-import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 import { readRecord, RunRecord, withRecord } from './annotation';
 import { inLists, orderOf, withPodsByName } from './by-name';
 import { hasScaffolding, optionsShownBy, withoutScaffolding, withoutSidecarSleeps } from './scaffolding';
@@ -11,6 +10,7 @@ import { readWorkloads, withTemplate, Workload } from '../kubernetes/workload';
 import { DeclaredSidecar } from '../plan/intent';
 import { checkUniqueNames } from '../plan/layout';
 import { KUBERNETES_GRACE_PERIOD } from '../view/pod-view';
+import { DEFAULT_STARTUP_TIMEOUT } from '../view/probes';
 
 /** What an earlier run was told. */
 export interface EarlierRun extends Pick<RunRecord, 'options' | 'defaults' | 'enrolled'> {

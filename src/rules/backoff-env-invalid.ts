@@ -1,8 +1,8 @@
-import { isGoDuration, readGoDuration } from '../mesh/go-duration';
-import { safeEdits, unsafeEdits } from '../findings/remedy';
 import { error, Fault, Rule, warning } from './rule';
+import { safeEdits, unsafeEdits } from '../findings/remedy';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { EnvVar } from '../kubernetes/pod-types';
+import { isGoDuration, readGoDuration } from '../mesh/go-duration';
 import { BACKOFF_BASE, BACKOFF_DURATION } from '../programs/client-go';
 import { ContainerView } from '../view/container-view';
 

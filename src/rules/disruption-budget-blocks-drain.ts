@@ -1,5 +1,5 @@
-import { unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
 import { DisruptionBudget } from '../manifest-index/neighbours';
 import { podCount } from '../manifest-index/values';
 import { podField } from '../view/pod-view';

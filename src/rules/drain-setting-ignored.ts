@@ -1,5 +1,5 @@
-import { needs, TIME_TO_EXIT } from '../findings/remedy';
 import { Rule, strikingAt, warning } from './rule';
+import { needs, TIME_TO_EXIT } from '../findings/remedy';
 import { podField } from '../view/pod-view';
 
 export const drainSettingIgnored: Rule = {

@@ -1,5 +1,5 @@
-import { needs } from '../findings/remedy';
 import { errorIf, Fault, Rule, warning } from './rule';
+import { needs } from '../findings/remedy';
 import { canEnableFeature, Feature, firstVersionWith, hasFeature } from '../kubernetes/features';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { PROBE_FIELDS } from '../kubernetes/pod-types';

@@ -1,5 +1,5 @@
-import { move, Remedy, safeEdits, unsafeEdits } from '../findings/remedy';
 import { Fault, Rule, warning } from './rule';
+import { move, Remedy, safeEdits, unsafeEdits } from '../findings/remedy';
 import { FieldPath, formatField, isJson, isSame, valueAt } from '../kubernetes/json';
 import { HOOK_PHASES, PROBE_FIELDS } from '../kubernetes/pod-types';
 import { ContainerView } from '../view/container-view';

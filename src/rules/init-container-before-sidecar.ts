@@ -1,6 +1,6 @@
-import { valueAt } from '../kubernetes/json';
 import { Fault, info, Rule, warning } from './rule';
 import { needs, Remedy, unsafeEdits } from '../findings/remedy';
+import { valueAt } from '../kubernetes/json';
 import { allText } from '../programs/container-commands';
 import { needsNetwork } from '../programs/init-work';
 import { injectedInitContainersOf } from '../programs/sidecars';

@@ -1,6 +1,6 @@
-import { needsNetwork } from '../programs/init-work';
-import { needs } from '../findings/remedy';
 import { Fault, info, Rule, warning } from './rule';
+import { needs } from '../findings/remedy';
+import { needsNetwork } from '../programs/init-work';
 import { injectedInitContainersOf } from '../programs/sidecars';
 import { podField } from '../view/pod-view';
 

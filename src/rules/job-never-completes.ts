@@ -1,12 +1,12 @@
-import { Severity } from '../findings/finding';
-import { valueAt } from '../kubernetes/json';
-import { daemonIn } from '../programs/daemons';
-import { needs, Remedy, unsafeEdits } from '../findings/remedy';
 import { commandField, nameOf } from './commands';
 import { QuitScript, readQuitScript } from './quit-script';
 import { errorIf, Fault, Rule, warning } from './rule';
+import { Severity } from '../findings/finding';
+import { needs, Remedy, unsafeEdits } from '../findings/remedy';
+import { valueAt } from '../kubernetes/json';
 import { Container } from '../kubernetes/pod-types';
 import { allText, commandText, traceContainer } from '../programs/container-commands';
+import { daemonIn } from '../programs/daemons';
 import { isHousekeeping } from '../programs/utilities';
 import { ContainerView } from '../view/container-view';
 import { podField, PodView } from '../view/pod-view';

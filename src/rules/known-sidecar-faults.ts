@@ -1,5 +1,5 @@
-import { move, unsafeEdits } from '../findings/remedy';
 import { Fault, warning } from './rule';
+import { move, unsafeEdits } from '../findings/remedy';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';
 import { asksForSidecar } from '../programs/sidecars';

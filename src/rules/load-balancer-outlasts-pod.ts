@@ -1,5 +1,5 @@
-import { needs } from '../findings/remedy';
 import { Rule, strikingAt, warning } from './rule';
+import { needs } from '../findings/remedy';
 import { slowBalancerOf } from '../view/delay';
 import { hookField } from '../view/pod-view';
 

@@ -1,6 +1,6 @@
-import { move } from '../findings/remedy';
 import { misplacedSidecarRequests } from './known-sidecar-faults';
 import { errorIf, Fault, info, Rule, warning } from './rule';
+import { move } from '../findings/remedy';
 import { InputError } from '../kubernetes/input-error';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { metadataOf } from '../kubernetes/metadata';

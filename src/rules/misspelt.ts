@@ -1,4 +1,3 @@
-import { Target } from '../view/target';
 import { malformedWorkload } from './malformed-workload';
 import { Fault, problemOf, warning } from './rule';
 import { checkCoverage, mayHoldPods, workloadNotCovered } from './workload-not-covered';
@@ -7,6 +6,7 @@ import { Json } from '../kubernetes/json';
 import { KindTable, KNOWN_KINDS } from '../kubernetes/kinds';
 import { metadataOf } from '../kubernetes/metadata';
 import { isNeighbourKind, NEIGHBOUR_KINDS } from '../manifest-index/manifest-index';
+import { Target } from '../view/target';
 
 const spellings = new WeakMap<KindTable, Map<string, string>>();
 

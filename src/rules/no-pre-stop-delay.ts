@@ -1,5 +1,5 @@
-import { needs } from '../findings/remedy';
 import { Rule, warning } from './rule';
+import { needs } from '../findings/remedy';
 import { CLUSTER_DELAY, hasOwnDelay, losesRequests, slowBalancerOf } from '../view/delay';
 import { hookField } from '../view/pod-view';
 

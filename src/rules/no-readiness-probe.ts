@@ -1,5 +1,5 @@
-import { unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
 import { valueAt } from '../kubernetes/json';
 import { Container, Probe } from '../kubernetes/pod-types';
 import { requestPortsOf } from '../manifest-index/neighbours';

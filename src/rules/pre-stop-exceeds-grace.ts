@@ -1,5 +1,5 @@
-import { needs, Remedy, TIME_TO_EXIT } from '../findings/remedy';
 import { errorIf, Fault, Rule, strikingAt, warning } from './rule';
+import { needs, Remedy, TIME_TO_EXIT } from '../findings/remedy';
 import { sum } from '../kubernetes/quantities';
 import { traceHook } from '../programs/container-commands';
 import { sleepOf } from '../programs/hook-timing';

@@ -1,5 +1,5 @@
-import { unsafeEdits } from '../findings/remedy';
 import { Fault, Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
 import { Container, PROBE_FIELDS } from '../kubernetes/pod-types';
 import { isLoopback } from '../programs/addresses';
 import { loopbackPortsOf } from '../programs/loopback';

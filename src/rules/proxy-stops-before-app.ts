@@ -1,5 +1,5 @@
-import { needs } from '../findings/remedy';
 import { errorIf, Fault, Rule, strikingAt, warning } from './rule';
+import { needs } from '../findings/remedy';
 import { FieldPath } from '../kubernetes/json';
 import { ContainerView } from '../view/container-view';
 import { hookField, KUBERNETES_GRACE_PERIOD, podField, PodView } from '../view/pod-view';

@@ -1,12 +1,12 @@
-import { podField } from '../view/pod-view';
-import { unsafeEdits } from '../findings/remedy';
 import { commandField } from './commands';
 import { readQuitScript, Run } from './quit-script';
 import { errorIf, Rule } from './rule';
+import { unsafeEdits } from '../findings/remedy';
 import { valueAt } from '../kubernetes/json';
 import { commandText } from '../programs/container-commands';
 import { baseName, isShell } from '../shell';
 import { ContainerView } from '../view/container-view';
+import { podField } from '../view/pod-view';
 import { isMoved, QuitTarget, quitTargetsOf, spellsOutQuit } from '../view/quit-targets';
 
 /** Words that steer a script, and the ends of loops. */

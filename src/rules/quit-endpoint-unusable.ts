@@ -1,11 +1,11 @@
-import { isLoopback } from '../programs/addresses';
-import { Remedy, unsafeEdits } from '../findings/remedy';
 import { commandField, textOf } from './commands';
 import { readQuitScript } from './quit-script';
 import { errorIf, Fault, Rule, warning } from './rule';
+import { Remedy, unsafeEdits } from '../findings/remedy';
 import { FieldPath } from '../kubernetes/json';
 import { Container } from '../kubernetes/pod-types';
 import { withLeadingSlash } from '../mesh/endpoint';
+import { isLoopback } from '../programs/addresses';
 import { commandText, traceContainer } from '../programs/container-commands';
 import { sendsGet } from '../programs/http-clients';
 import { hookField, hooksOf, PodView } from '../view/pod-view';

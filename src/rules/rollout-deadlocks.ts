@@ -1,6 +1,6 @@
-import { podField } from '../view/pod-view';
-import { unsafeEdits } from '../findings/remedy';
 import { info, Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
+import { podField } from '../view/pod-view';
 import { rollingUpdateOf, spreadsBy, surgeObstacle } from '../view/rollout';
 
 export const rolloutDeadlocks: Rule = {

@@ -1,5 +1,5 @@
-import { unsafeEdits } from '../findings/remedy';
 import { Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
 import { isZero, orderedUpdateOf, rollingUpdateOf, spreadsBy, strategyOf, surgeObstacle } from '../view/rollout';
 
 export const rolloutLosesCapacity: Rule = {

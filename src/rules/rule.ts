@@ -1,7 +1,7 @@
-import { Remedy } from '../findings/remedy';
 import { Severity } from '../findings/finding';
 import { notice } from '../findings/notices';
 import { Problem, RuleInfo } from '../findings/problem';
+import { Remedy } from '../findings/remedy';
 import { FieldPath } from '../kubernetes/json';
 import { PodView } from '../view/pod-view';
 

@@ -1,6 +1,6 @@
-import { daemonIn } from '../programs/daemons';
-import { needs } from '../findings/remedy';
 import { Fault, info, Rule, warning } from './rule';
+import { needs } from '../findings/remedy';
+import { daemonIn } from '../programs/daemons';
 import { ContainerView } from '../view/container-view';
 import { waitsFor } from '../view/dependencies';
 import { podField, PodView } from '../view/pod-view';

@@ -1,6 +1,6 @@
-import { unsafeEdits } from '../findings/remedy';
 import { commandField, editLastCommand, nameOf } from './commands';
 import { Fault, info, Rule, strikingAt, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
 import { Container } from '../kubernetes/pod-types';
 import { commandText, environmentOf, traceContainer } from '../programs/container-commands';
 import { shellOf } from '../programs/images';

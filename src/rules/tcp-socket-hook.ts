@@ -1,8 +1,8 @@
-import { DEFAULT_STARTUP_TIMEOUT, startupProbeLike } from '../view/probes';
-import { sortedCopy } from '../kubernetes/json';
-import { unsafeEdits } from '../findings/remedy';
 import { error, Rule, warning } from './rule';
+import { unsafeEdits } from '../findings/remedy';
+import { sortedCopy } from '../kubernetes/json';
 import { hooksOf } from '../view/pod-view';
+import { DEFAULT_STARTUP_TIMEOUT, startupProbeLike } from '../view/probes';
 
 export const tcpSocketHook: Rule = {
   id: 'tcp-socket-hook',

@@ -1,12 +1,12 @@
-import { NO_MESH } from '../mesh/none';
-import { Target } from '../view/target';
-import { asksForSidecar } from '../programs/sidecars';
 import { Fault } from './rule';
 import { Severity } from '../findings/finding';
 import { RuleInfo } from '../findings/problem';
 import { FieldPath, formatField, isJson, Json, valueAt } from '../kubernetes/json';
 import { groupOf, KNOWN_KINDS } from '../kubernetes/kinds';
 import { uncoveredKindOf } from '../kubernetes/uncovered-kinds';
+import { NO_MESH } from '../mesh/none';
+import { asksForSidecar } from '../programs/sidecars';
+import { Target } from '../view/target';
 
 export const workloadNotCovered: RuleInfo = {
   id: 'workload-not-covered',

@@ -1,6 +1,6 @@
-import { parse } from './parse';
 import { interpret } from './interpret';
 import { Ending, launch } from './launch';
+import { parse } from './parse';
 import { Recorder } from './recorder';
 import { Unreadable } from './syntax';
 import { Assumptions, Trace } from './trace';

@@ -1,11 +1,11 @@
-import { SingleValues } from '../plan/options';
-import type { BudgetAmounts } from './budgets';
 import { IConstruct } from 'constructs';
 import { AttachedTarget } from './attached-target';
+import type { BudgetAmounts } from './budgets';
 import { SharedState } from './shared-state';
 import { rootOf } from './synth-run';
 import { Layer, PlainOptions } from '../engine/options/layers';
 import { Selection } from '../engine/options/selector';
+import { SingleValues } from '../plan/options';
 
 /** One thing that the user's code said of the workloads in a scope: a call of a method, or a construct's props. */
 export interface Call extends Selection {

@@ -1,13 +1,10 @@
-import { idleOptionsOf } from '../plan/idle-options';
-import { KNOWN_KINDS } from '../kubernetes/kinds';
-import { Json, valueAt } from '../kubernetes/json';
-import { nearestTarget } from './attached-target';
-import { originalJson } from './intercept';
-import { addBudgets } from './budgets';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
+import { nearestTarget } from './attached-target';
+import { addBudgets } from './budgets';
 import { Call } from './call';
 import { objectsIn } from './find-workloads';
+import { originalJson } from './intercept';
 import { ManagedObject } from './managed-object';
 import { atPath, warnOnce } from './reporting';
 import { ScopeBinding } from './scope-binding';
@@ -15,6 +12,9 @@ import { oncePerRun, takeAdded, validateLate, watchApp } from './synth-run';
 import { readExclude } from '../engine/options/read-options';
 import { attempt } from '../kubernetes/attempt';
 import { InputError } from '../kubernetes/input-error';
+import { Json, valueAt } from '../kubernetes/json';
+import { KNOWN_KINDS } from '../kubernetes/kinds';
+import { idleOptionsOf } from '../plan/idle-options';
 
 /**
  * Makes a call hold for all that its scope has now or gets later.

@@ -1,5 +1,5 @@
-import { advise } from './advice';
 import { ApiObject } from 'cdk8s';
+import { advise } from './advice';
 import { Item, itemsOf } from './find-workloads';
 import { finishWith, previewJson } from './intercept';
 import { ManagedWorkload } from './managed-workload';

@@ -1,5 +1,3 @@
-import { KNOWN_KINDS } from '../kubernetes/kinds';
-import { isPodDependency } from '../manifest-index/install-order';
 import { ApiObject } from 'cdk8s';
 import { IConstruct } from 'constructs';
 import { nearestTarget } from './attached-target';
@@ -8,7 +6,9 @@ import { originalJson } from './intercept';
 import { oncePerRun } from './synth-run';
 import { indexOf } from '../engine/check';
 import { Json } from '../kubernetes/json';
+import { KNOWN_KINDS } from '../kubernetes/kinds';
 import { expandList, isListKind } from '../kubernetes/workload';
+import { isPodDependency } from '../manifest-index/install-order';
 import { isNeighbourKind, ManifestIndex } from '../manifest-index/manifest-index';
 
 /** An object, and the cluster that its chart is for if a target says. */

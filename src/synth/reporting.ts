@@ -1,8 +1,8 @@
-import { Reported } from '../findings/levels';
 import { IConstruct } from 'constructs';
 import { SharedState } from './shared-state';
 import { rootOf } from './synth-run';
 import { Finding } from '../findings/finding';
+import { Reported } from '../findings/levels';
 import { InputError } from '../kubernetes/input-error';
 
 /** Runs `work`, and puts the construct's path ahead of any fault that it finds in the user's input. */

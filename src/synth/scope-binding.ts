@@ -1,9 +1,9 @@
-import { oncePerRun } from './synth-run';
 import { IConstruct } from 'constructs';
 import { nearestTarget } from './attached-target';
 import { Call } from './call';
 import { Item, itemsOf, objectsIn } from './find-workloads';
 import { SharedState } from './shared-state';
+import { oncePerRun } from './synth-run';
 import { isSelected } from '../engine/options/selector';
 import { InputError } from '../kubernetes/input-error';
 import { KNOWN_KINDS } from '../kubernetes/kinds';

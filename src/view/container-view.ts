@@ -1,9 +1,9 @@
-import { isLoopback } from '../programs/addresses';
 import { SidecarTraits } from './sidecars-annotation';
 import { Step, stepsOf } from '../helpers/hook-steps';
 import { unwrap, Wrapper } from '../helpers/wrappers';
 import { FieldPath } from '../kubernetes/json';
 import { Container, Handler, HookPhase, PodSpec } from '../kubernetes/pod-types';
+import { isLoopback } from '../programs/addresses';
 import { HookTiming, readHookTiming } from '../programs/hook-timing';
 import { KnownSidecar } from '../programs/sidecars/known-sidecar';
 

@@ -1,6 +1,6 @@
 import { Target } from './target';
-import { hasFeature } from '../kubernetes/features';
 import { isNativeSidecar } from '../kubernetes/containers';
+import { hasFeature } from '../kubernetes/features';
 import { FieldPath, valueAt } from '../kubernetes/json';
 import { Workload } from '../kubernetes/workload';
 import { ManifestIndex } from '../manifest-index/manifest-index';

@@ -1,7 +1,7 @@
-import { Container } from '../kubernetes/pod-types';
-import { loopbackPortsOf } from '../programs/loopback';
 import { ContainerView } from './container-view';
 import { PodView } from './pod-view';
+import { Container } from '../kubernetes/pod-types';
+import { loopbackPortsOf } from '../programs/loopback';
 
 /** The app, or else the sidecar, that declares one of these ports by number or name. */
 export function containerOnPorts({ apps, sidecars }: PodView, ports: readonly (number | string)[]): ContainerView | undefined {

@@ -1,5 +1,5 @@
-import { dapr } from '../support/sidecars';
 import { MeshAwareDeployment, MeshAwareJob, Sidecar } from '../../src';
+import { dapr } from '../support/sidecars';
 import { applied, appliedPod, captureWarnings, chartFor, containerOf, LEGACY, manifest, names, NATIVE_NO_MESH, podOf } from '../support/synth';
 
 const warnings = captureWarnings();

@@ -1,7 +1,7 @@
+import { findingsOf } from './rule-table';
 import { PodLifecycle } from '../../src';
 import { chartWith } from '../checks/support';
 import { captureWarnings, NATIVE_NO_MESH, synth } from '../support/synth';
-import { findingsOf } from './rule-table';
 
 function flatten(value, path = '') {
   if (typeof value !== 'object' || value === null) return [[path, value]];

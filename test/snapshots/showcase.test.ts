@@ -1,8 +1,8 @@
-import { NEWEST_MINOR, OLDEST_MINOR } from '../../src/kubernetes/version';
 import { isDeepStrictEqual } from 'node:util';
 import { App, Yaml } from 'cdk8s';
 import { showcase } from '../../examples/showcase/app';
 import { ClusterTarget, Mesh } from '../../src';
+import { NEWEST_MINOR, OLDEST_MINOR } from '../../src/kubernetes/version';
 import { captureWarnings, synth } from '../support/synth';
 
 /** For each Kubernetes minor up to the key, a mesh version of its age. */

@@ -1,4 +1,3 @@
-import { deliver } from '../output/deliver';
 import { fixAll } from './run';
 import { applyLevels, reportedUnder } from '../../findings/levels';
 import { InputError } from '../../kubernetes/input-error';
@@ -9,6 +8,7 @@ import { formatText } from '../formats/text';
 import { CommonFlags, readInput } from '../input/manifests';
 import { newTexts } from '../input/replace';
 import { Source } from '../input/source';
+import { deliver } from '../output/deliver';
 import { hasColors, Terminal } from '../terminal';
 import { isSame } from '../yaml/align';
 

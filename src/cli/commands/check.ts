@@ -1,5 +1,3 @@
-import { deliver, Destination } from '../output/deliver';
-import { newTexts } from '../input/replace';
 import { fixReported } from './fix-findings';
 import { checkAll } from './run';
 import { Report } from '../../engine/report';
@@ -15,6 +13,8 @@ import { extent, fixableNote, formatOmissions, omissionsOf, skippedNote } from '
 import { formatText } from '../formats/text';
 import { Manifest } from '../input/manifest';
 import { CommonFlags, Input, readInput, withTexts } from '../input/manifests';
+import { newTexts } from '../input/replace';
+import { deliver, Destination } from '../output/deliver';
 import { writeFiles } from '../output/write';
 import { isWithin } from '../repository/folders';
 import { count, hasColors, Terminal } from '../terminal';

@@ -1,11 +1,11 @@
-import { describeAsIs, describeResult } from '../../explain/describe';
-import { Manifest } from '../input/manifest';
-import { ManifestIndex } from '../../manifest-index/manifest-index';
 import { describeAll } from './run';
+import { describeAsIs, describeResult } from '../../explain/describe';
 import { printable } from '../../findings/printable';
 import { InputError } from '../../kubernetes/input-error';
+import { ManifestIndex } from '../../manifest-index/manifest-index';
 import { intentFor } from '../config/intent';
 import { formatOmissions, omissionsOf } from '../formats/summary';
+import { Manifest } from '../input/manifest';
 import { CommonFlags, readInput } from '../input/manifests';
 import { Terminal } from '../terminal';
 

@@ -1,22 +1,22 @@
-import { Replacement } from '../input/replace';
-import { intentFor } from '../config/intent';
-import { metadataOf } from '../../kubernetes/metadata';
-import { Fixable } from '../../findings/finding';
-import { applyEdits, checkRepairable, reachesOthers, Repairable } from '../../engine/repair';
 import { indexOf } from '../../engine/check';
 import { fix, Fixed } from '../../engine/fix';
+import { applyEdits, checkRepairable, reachesOthers, Repairable } from '../../engine/repair';
 import { Report, toReports } from '../../engine/report';
+import { Fixable } from '../../findings/finding';
 import { notice } from '../../findings/notices';
 import { attempt } from '../../kubernetes/attempt';
 import { InputError } from '../../kubernetes/input-error';
+import { metadataOf } from '../../kubernetes/metadata';
 import { ManifestIndex } from '../../manifest-index/manifest-index';
 import { Intent, NO_OPTIONS } from '../../plan/intent';
+import { intentFor } from '../config/intent';
 import { groupBy } from '../input/group-by';
 import { groupsOf, inInputOrder } from '../input/groups';
 import { incompleteness } from '../input/incomplete';
 import { Manifest } from '../input/manifest';
 import { Input } from '../input/manifests';
 import { commonReports, dependsOnPlaceholder, Placeholders, Reading } from '../input/placeholders';
+import { Replacement } from '../input/replace';
 import { isSame } from '../yaml/align';
 
 // The engine over a whole input: each object among its own neighbours, under each reading of its placeholders.

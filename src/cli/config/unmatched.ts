@@ -1,10 +1,10 @@
-import { idleOptionsOf } from '../../plan/idle-options';
 import { Config, Policy } from './config';
 import { isSelected, matches, selectableOf } from '../../engine/options/selector';
 import { Document } from '../../engine/report';
 import { InputError } from '../../kubernetes/input-error';
 import { FieldPath, formatField, valueAt } from '../../kubernetes/json';
 import { templatePathsOf } from '../../kubernetes/workload';
+import { idleOptionsOf } from '../../plan/idle-options';
 import { containerPaths } from '../input/incomplete';
 
 type Workload = Pick<Document, 'object' | 'target'>;

@@ -1,9 +1,9 @@
-import { Replacement } from '../input/replace';
 import { Report } from '../../engine/report';
 import { Finding, Fixable, Severity } from '../../findings/finding';
 import { Json, withValueAt } from '../../kubernetes/json';
 import { groupBy } from '../input/group-by';
 import { Manifest } from '../input/manifest';
+import { Replacement } from '../input/replace';
 import { Source, STDIN } from '../input/source';
 import { count } from '../terminal';
 

@@ -1,11 +1,11 @@
-import { Replacement } from '../input/replace';
-import { FIX_FLAGS } from './summary';
-import { changedLines } from './changed-lines';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { changedLines } from './changed-lines';
 import { Located, resourceOf } from './located';
+import { FIX_FLAGS } from './summary';
 import { Fixable, Severity } from '../../findings/finding';
 import { ALL_RULES } from '../../rules';
+import { Replacement } from '../input/replace';
 import { isWithin, pathFrom } from '../repository/folders';
 
 const LEVELS = { [Severity.ERROR]: 'error', [Severity.WARNING]: 'warning', [Severity.INFO]: 'note' };

@@ -1,8 +1,8 @@
-import { count } from '../terminal';
-import { FIX_FLAGS } from './summary';
-import { changedLines } from './changed-lines';
 import { createColors } from 'picocolors';
+import { count } from '../terminal';
+import { changedLines } from './changed-lines';
 import { groupRepeats, Located, resourceOf } from './located';
+import { FIX_FLAGS } from './summary';
 import { Severity } from '../../findings/finding';
 import { printable } from '../../findings/printable';
 

@@ -1,5 +1,5 @@
-import { groupBy } from './group-by';
 import { findFiles, FoundFile, readStream, readText } from './files';
+import { groupBy } from './group-by';
 import { incompleteness } from './incomplete';
 import { Manifest } from './manifest';
 import { findObjects } from './objects';

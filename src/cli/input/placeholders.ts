@@ -1,9 +1,9 @@
-import { isSame } from '../yaml/align';
 import { Manifest } from './manifest';
 import { Report } from '../../engine/report';
 import { InputError } from '../../kubernetes/input-error';
 import { FieldPath, formatField, isJson, Json, valueAt, withValueAt } from '../../kubernetes/json';
 import { isNeighbourKind } from '../../manifest-index/manifest-index';
+import { isSame } from '../yaml/align';
 
 // envsubst and Flux fill in `${VAR}` after we have seen the file, and the engine needs numbers. So it runs twice, with a
 // high and a low number in each such place, and only what comes out the same both times is reported or written.

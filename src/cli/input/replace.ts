@@ -1,8 +1,8 @@
-import { isSame } from '../yaml/align';
 import { groupBy } from './group-by';
 import { Manifest } from './manifest';
 import { Source } from './source';
 import { Json, valueAt, withValueAt } from '../../kubernetes/json';
+import { isSame } from '../yaml/align';
 import { rewriteYaml } from '../yaml/rewrite';
 
 export interface Replacement {

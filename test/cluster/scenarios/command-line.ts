@@ -1,17 +1,17 @@
-import { minor } from '../rig/versions';
-import { lost, rollUnderLoad, summary } from '../harness/load';
-import { throughCommand } from './run-command';
-import { NEED, rawContainer } from './containers';
-import { ApiObject } from 'cdk8s';
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { ApiObject } from 'cdk8s';
+import { NEED, rawContainer } from './containers';
 import { meshMetadata, plainDeployment, plainJob } from './plain';
+import { throughCommand } from './run-command';
 import { execute, Manifest } from '../harness/api';
+import { lost, rollUnderLoad, summary } from '../harness/load';
 import { legacy, Scenario } from '../harness/scenario';
 import { UPSTREAM } from '../harness/services';
 import { Trial } from '../harness/trial';
 import { IMAGES } from '../rig/images';
 import { programPath } from '../rig/programs';
+import { minor } from '../rig/versions';
 
 const CONFIG = join(__dirname, 'command-line.yaml');
 

@@ -1,5 +1,3 @@
-import { WIRING } from './wiring';
-import { PLACE } from './places';
 import { API_SERVER } from './api-server';
 import { COMMAND_LINE } from './command-line';
 import { COMMANDS } from './commands';
@@ -12,6 +10,7 @@ import { KONG_ACCESS } from './kong';
 import { LIMIT_RANGES } from './limit-ranges';
 import { NEIGHBOURS } from './neighbours';
 import { PASS_THROUGH } from './pass-through';
+import { PLACE } from './places';
 import { PLUS_34 } from './plus-34';
 import { PROXY_DRAIN } from './proxy-drain';
 import { ROLLOUT } from './rollout';
@@ -21,6 +20,7 @@ import { SIDECARS } from './sidecars';
 import { START } from './start';
 import { STATEFUL_SET } from './stateful-set';
 import { TRAEFIK } from './traefik';
+import { WIRING } from './wiring';
 
 /** In the order they start. The CronJob is first, since it has to wait for a full minute. */
 export const SCENARIOS = [

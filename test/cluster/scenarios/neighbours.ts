@@ -1,7 +1,7 @@
-import { Proof, scenariosOf } from './proof';
 import assert from 'node:assert/strict';
 import { ApiObject } from 'cdk8s';
 import { rawContainer } from './containers';
+import { Proof, scenariosOf } from './proof';
 import * as api from '../harness/api';
 import { attempt, replacePods } from '../harness/load';
 import { startMetricsStandIn } from '../harness/metrics';
