@@ -16,7 +16,7 @@ const LAYERS: Record<string, string[]> = {
   'rules': [...FACTS, 'view'],
   'plan': [...FACTS, 'view'],
   'record': [...FACTS, 'view', 'plan'],
-  'explain': ['kubernetes', 'findings', 'plan'],
+  'explain': ['kubernetes', 'findings', 'view', 'plan'],
   'engine': CORE,
   'cli': CORE,
   'synth': CORE,

@@ -32,7 +32,8 @@ export function checkScope(scope: IConstruct, target: ClusterTarget | undefined,
   const unreadable: Report[] = [];
   const planned: ScopeReport[] = [];
 
-  for (const object of objectsIn(scope).filter(({ apiVersion, kind }) => isListKind(kind) || readsKind(apiVersion, kind) || isPodDependency(apiVersion, kind))) {
+  const isRead = ({ apiVersion, kind }: ApiObject): boolean => isListKind(kind) || readsKind(apiVersion, kind) || isPodDependency(apiVersion, kind);
+  for (const object of objectsIn(scope).filter(isRead)) {
     const { path } = object.node;
     const rendered = render(object);
     if (rendered instanceof InputError) {

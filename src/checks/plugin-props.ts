@@ -114,6 +114,8 @@ export function readPluginProps(props: unknown, tolerate: Tolerate): PluginSetti
 
   const clusters: ChartCluster[] = Object.entries(mapOf(fields<Json>(CLUSTER_KEYS))(charts, ['charts'])).map(([pattern, own]) =>
     ({ pattern, ...readCluster(overlayCluster(common, own, 'replace'), ['charts', pattern], own.meshOptions ? undefined : tolerate) }));
-  if (clusters.length === 0 || (common.kubernetesVersion !== undefined && common.mesh !== undefined)) clusters.push(readCluster(common, [], tolerate));
+  if (clusters.length === 0 || (common.kubernetesVersion !== undefined && common.mesh !== undefined)) {
+    clusters.push(readCluster(common, [], tolerate));
+  }
   return { clusters, baseline, levels: { rules, failOn, includeInfo } };
 }

@@ -22,7 +22,11 @@ export function asWritten(original: Json, fixed: Json, facts: KindFacts): Json {
     const spec = merge(written.spec, pod.spec, finished.spec) as Json;
     return withTemplate(object, templatePath, {
       ...finished.metadata && { metadata: merge(written.metadata, pod.metadata, finished.metadata) },
-      spec: { ...spec, containers: inList(finished.spec.containers), ...finished.spec.initContainers && { initContainers: inList(finished.spec.initContainers) } },
+      spec: {
+        ...spec,
+        containers: inList(finished.spec.containers),
+        ...finished.spec.initContainers && { initContainers: inList(finished.spec.initContainers) },
+      },
     });
   }, fixed);
 }

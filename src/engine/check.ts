@@ -34,7 +34,11 @@ export function checkDocument<D extends Document>(document: D, index: ManifestIn
 }
 
 /** Each pod template of a workload, with what the rules find in it. Throws an `InputError` for a malformed workload. */
-export function inspect({ object, target }: Document, index: ManifestIndex, { injectedByDefault = false }: CheckSettings): { view: PodView; problems: Problem[] }[] {
+export function inspect(
+  { object, target }: Document,
+  index: ManifestIndex,
+  { injectedByDefault = false }: CheckSettings,
+): { view: PodView; problems: Problem[] }[] {
   const facts = target.kinds.of(object);
   const views = facts ? readWorkloads(object, facts).map((workload) => readPodView(workload, target, index, injectedByDefault)) : [];
   return views.map((view) => ({ view, problems: [...slipsIn(view), ...runRules(RULES, view)] }));

@@ -29,7 +29,8 @@ export function fixFindings(original: Document, intent: Intent, index: ManifestI
   const next = (): Repair | undefined => {
     problems = [];
     // An edit comes before a need, which may leave a record that would take the edit for a person's.
-    const wanted = (intent.reported?.(state.reports) ?? applyLevels(state.reports, {})).filter(({ remedy }) => remedy && (remedy.safe || intent.unsafeFixes));
+    const wanted = (intent.reported?.(state.reports) ?? applyLevels(state.reports, {}))
+      .filter(({ remedy }) => remedy && (remedy.safe || intent.unsafeFixes));
     for (const report of wanted.sort((a, b) => Number(a.remedy!.need !== undefined) - Number(b.remedy!.need !== undefined))) {
       const result = repair(report, state.reports, intent, index);
       if (result instanceof InputError) problems.push(notice('fix-dropped', report.field, `The fix for ${report.finding.ruleId} is not made. ${result.problem}`, result.fix));

@@ -82,7 +82,13 @@ function fixOriginal(workloads: readonly Workload[], { target }: Document, inten
 }
 
 /** Throws a `CannotFix` where the new output would drop what the earlier run knew, or what a person has edited since. */
-function checkNothingIsLost(record: RunRecord, { object, target }: Document, fixed: FixedWorkload | InputError, index: ManifestIndex, intent: Intent): void {
+function checkNothingIsLost(
+  record: RunRecord,
+  { object, target }: Document,
+  fixed: FixedWorkload | InputError,
+  index: ManifestIndex,
+  intent: Intent,
+): void {
   const read = (json: Json): Workload[] => readWorkloads(withRecord(json, undefined), target.kinds.of(object)!);
   const stored = read(object);
   const injectedByDefault = intent.injectedByDefault ?? record.options?.injectedByDefault ?? false;

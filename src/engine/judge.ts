@@ -58,7 +58,8 @@ export function planAndJudge(before: PodView, intent: Intent): Outcome {
     return { plan, object, view, intent: tried, findings, added };
   };
   // A synth that passes would fail on an error that is left in, so fixing one is worth a warning.
-  const errorsIn = (view: PodView, findings: readonly Problem[]): number => unsuppressed(view, findings).filter(({ severity }) => severity === Severity.ERROR).length;
+  const errorsIn = (view: PodView, findings: readonly Problem[]): number =>
+    unsuppressed(view, findings).filter(({ severity }) => severity === Severity.ERROR).length;
 
   let best = tryWith(intent);
   const notices: Problem[] = [];
@@ -115,7 +116,9 @@ function carryOut(before: PodView, intent: Intent): { plan: Plan; object: Json; 
   const plan = planPod(before, intent);
   const { metadata, spec } = sortedCopy(plan.pod);
   const pod = { metadata, spec };
-  if (intent.bestEffort && plan.objectChanges.length === 0 && !before.isCoerced && isSame(pod, before.pod)) return { plan, object: before.object, view: before };
+  if (intent.bestEffort && plan.objectChanges.length === 0 && !before.isCoerced && isSame(pod, before.pod)) {
+    return { plan, object: before.object, view: before };
+  }
 
   const withPod = withTemplate(before.object, before.templatePath, Object.keys(metadata).length > 0 ? pod : { spec });
   const object = plan.objectChanges.reduce((result, { path, value }) => withValueAt(result, path, sortedCopy(value)), withPod);

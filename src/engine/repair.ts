@@ -40,7 +40,12 @@ export function applyEdits(object: Json, edits: readonly Edit[]): Json {
  *
  * @param known all the findings of the report's document.
  */
-export function repair<D extends Document>(report: Report<D>, known: readonly Report<D>[], intent: Intent, index: ManifestIndex): Repair<D> | InputError | undefined {
+export function repair<D extends Document>(
+  report: Report<D>,
+  known: readonly Report<D>[],
+  intent: Intent,
+  index: ManifestIndex,
+): Repair<D> | InputError | undefined {
   const settle = (fixing: Report<D>, among: readonly Report<D>[], followUps: number): Repair<D> | InputError | undefined => {
     if (!fixing.remedy || reachesOthers(fixing)) return undefined;
     let refusal: InputError | undefined;
@@ -54,7 +59,9 @@ export function repair<D extends Document>(report: Report<D>, known: readonly Re
         const [added] = newReports(reports, known);
         if (!added) return { fixable: safe ? Fixable.SAFE : Fixable.UNSAFE, document, reports };
         const next = followUps < MOST_FOLLOW_UPS ? settle(added, reports, followUps + 1) : undefined;
-        if (next && !(next instanceof InputError) && countLike(fixing, next.reports) < countLike(fixing, among)) return safe ? next : { ...next, fixable: Fixable.UNSAFE };
+        if (next && !(next instanceof InputError) && countLike(fixing, next.reports) < countLike(fixing, among)) {
+          return safe ? next : { ...next, fixable: Fixable.UNSAFE };
+        }
         throw new InputError(`It would bring a new finding: ${added.finding.message}`, added.finding.fix);
       });
       if (result && !(result instanceof InputError)) return result;

@@ -37,7 +37,10 @@ function timed(problems: readonly Problem[], describe: (problem: Problem) => str
 
 function titleOf(view: PodView): string {
   const { version, mesh } = view.target;
-  return heading({ workload: { kind: view.kind, name: displayNameOf(view.object) }, cluster: { kubernetes: version.name, mesh: mesh.name, outsideMesh: Boolean(mesh.proxy && !view.proxy && !view.gateway) } });
+  return heading({
+    workload: { kind: view.kind, name: displayNameOf(view.object) },
+    cluster: { kubernetes: version.name, mesh: mesh.name, outsideMesh: Boolean(mesh.proxy && !view.proxy && !view.gateway) },
+  });
 }
 
 function startOf({ containers, proxy, injectedSidecars, apps }: PodView): StartStep[] {

@@ -10,7 +10,14 @@ export function diagramPlan(plan: Plan): string {
 }
 
 /** Start-up has an order but no known times, so it is rows of text at second 0. */
-export function diagram(title: string, notes: readonly string[], start: readonly StartStep[], spans: readonly Span[], gracePeriod: number, marks: readonly [number, string][] = []): string {
+export function diagram(
+  title: string,
+  notes: readonly string[],
+  start: readonly StartStep[],
+  spans: readonly Span[],
+  gracePeriod: number,
+  marks: readonly [number, string][] = [],
+): string {
   const lines = [
     `title ${title}`,
     // Whole seconds, read and shown as a Unix time.

@@ -28,7 +28,9 @@ export function withoutValueAt<T>(root: T, path: FieldPath): T {
   if (valueAt(root, path) === undefined) return root;
   const [above, key] = [path.slice(0, -1), path.at(-1)];
   const holder = valueAt(root, above) as object;
-  const rest = Array.isArray(holder) ? holder.filter((_, at) => at !== key) : Object.fromEntries(Object.entries(holder).filter(([name]) => name !== key));
+  const rest = Array.isArray(holder)
+    ? holder.filter((_, at) => at !== key)
+    : Object.fromEntries(Object.entries(holder).filter(([name]) => name !== key));
   return Object.keys(rest).length === 0 && above.length > 0 ? withoutValueAt(root, above) : withValueAt(root, above, rest);
 }
 

@@ -68,7 +68,8 @@ export const ARGO_CD: Installer = {
 
 /** Argo CD if either object has its annotations. Otherwise Helm, which creates objects with no hooks all at once. */
 export function installerOf(...objects: Json[]): Installer {
-  const isForArgo = objects.map((object) => metadataOf(object).annotations ?? {}).some((annotations) => ARGO_HOOK in annotations || ARGO_WAVE in annotations);
+  const isForArgo = objects.map((object) => metadataOf(object).annotations ?? {})
+    .some((annotations) => ARGO_HOOK in annotations || ARGO_WAVE in annotations);
   return isForArgo ? ARGO_CD : HELM;
 }
 

@@ -42,7 +42,8 @@ export class ManifestIndex {
   private readonly services = new SelectorTree((all: Service[], namespace) =>
     summarizeServices(sortedByName(all), ({ name }) => this.ingressesFor(namespace, name)));
   // Several charts may each declare the same one.
-  private readonly budgets = new SelectorTree((all: DisruptionBudget[]) => sortedByName(all).filter(({ name }, at, list) => name !== list[at - 1]?.name));
+  private readonly budgets = new SelectorTree((all: DisruptionBudget[]) =>
+    sortedByName(all).filter(({ name }, at, list) => name !== list[at - 1]?.name));
   private readonly peerAuthentications = new SelectorTree((all: PeerAuthentication[]) => all);
   private readonly ids = new Set<string>();
   private readonly ingresses = new ByName<Ingress>();

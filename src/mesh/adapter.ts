@@ -99,7 +99,7 @@ export interface ProxyTools {
 export interface SidecarProxy {
   readonly containerName: string;
   /** Writes an annotation's new value in the style of its old one, for a file that people edit. */
-  restyle?(key: string, before: string, after: string): string;
+  readonly restyle?: (key: string, before: string, after: string) => string;
   /** The annotation that the injector puts on a pod that it has injected. */
   readonly injectedMark?: string;
   /** The init containers that the injector adds. */

@@ -27,7 +27,11 @@ export interface HookContext {
 }
 
 /** Gives the draft's apps and sidecars the hooks that run their steps. */
-export function setHooks(context: PlanContext, steps: Record<HookPhase, StepsByContainer>, { budget: { gracePeriod }, isAsWritten }: ShutdownPlan): void {
+export function setHooks(
+  context: PlanContext,
+  steps: Record<HookPhase, StepsByContainer>,
+  { budget: { gracePeriod }, isAsWritten }: ShutdownPlan,
+): void {
   const { view: { target }, layout, proxy, startupTimeout } = context;
   const hookContext: HookContext = {
     longestBuiltInSleep: hasBuiltInSleep(target) ? gracePeriod : 0,

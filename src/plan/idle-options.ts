@@ -16,7 +16,11 @@ export function takesBudget({ serves }: KindFacts): boolean {
  *
  * @param kinds of those workloads.
  */
-export function idleOptionsOf(options: SingleValues & { readonly disruptionBudget?: object }, kinds: readonly KindFacts[], isDefault: boolean): InputError[] {
+export function idleOptionsOf(
+  options: SingleValues & { readonly disruptionBudget?: object },
+  kinds: readonly KindFacts[],
+  isDefault: boolean,
+): InputError[] {
   const matched = `it matches only ${[...new Set(kinds.map(({ kind }) => `${kind}s`))].join(' and ')}`;
   const reasons: [option: keyof typeof options, reason: string | false][] = [
     ['safeRollout', !kinds.some(takesSafeRollout) && `it is for Deployments and StatefulSets, and ${matched}`],

@@ -13,7 +13,8 @@ export function reportLongWait(context: PlanContext, { budget, sidecars, drain, 
   const isLong = ({ seconds }: { seconds: number }): boolean => seconds - budget.delay > LONGEST_QUIET_WAIT;
   const [sidecar] = [
     ...sidecars.filter((_, at) => !layout.sidecars[at].native).map(({ name, stopAt }) => ({ name, seconds: stopAt })),
-    ...injectedSidecarsOf(draft, view.target.version, view.namespace).filter(({ native }) => !native).map(({ name, servesAfterSignal }) => ({ name, seconds: servesAfterSignal })),
+    ...injectedSidecarsOf(draft, view.target.version, view.namespace).filter(({ native }) => !native)
+      .map(({ name, servesAfterSignal }) => ({ name, seconds: servesAfterSignal })),
   ].filter(isLong);
   const waiting = sidecar ?? [{ name: proxy?.name, seconds: legacyProxy ? drain ?? 0 : 0 }].find(isLong);
   if (!waiting) return;

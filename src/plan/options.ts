@@ -52,7 +52,10 @@ export const MODE_OPTIONS = ['findingsOnly', 'unsafeFixes'] as const;
 export const SAVED_VALUES = SINGLE_VALUES.filter((name) => !MODE_OPTIONS.some((mode) => mode === name));
 
 /** A map with an entry for each of these options. */
-export function mapOptions<Name extends OptionName, T>(names: readonly Name[], make: (option: Option & { type: OptionType }, name: Name) => T): Record<Name, T> {
+export function mapOptions<Name extends OptionName, T>(
+  names: readonly Name[],
+  make: (option: Option & { type: OptionType }, name: Name) => T,
+): Record<Name, T> {
   return Object.fromEntries(names.map((name) => [name, make(OPTIONS[name], name)])) as Record<Name, T>;
 }
 

@@ -59,7 +59,8 @@ export function settleTimes(context: PlanContext, settings: ProxySettings, apps:
   // As the pod is written, each app has only its own delay.
   const neededAsWritten = most(apps, (app) => app.existingTiming.delay + Math.max(afterDelay(app), sleepAfterDelay(app, 'longest') + 1));
   const fitsUnsetGrace = Math.max(neededAsWritten, open.outlasts) <= KUBERNETES_GRACE_PERIOD;
-  if ((own.gracePeriod !== undefined || (context.view.gracePeriod === KUBERNETES_GRACE_PERIOD && fitsUnsetGrace)) && needsNoBudget(context, open, apps)) {
+  if ((own.gracePeriod !== undefined || (context.view.gracePeriod === KUBERNETES_GRACE_PERIOD && fitsUnsetGrace))
+    && needsNoBudget(context, open, apps)) {
     const asWritten = attempt(() => within({ gracePeriod: context.view.gracePeriod }, true));
     if (!(asWritten instanceof InputError)) return asWritten;
   }

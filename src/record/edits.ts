@@ -23,7 +23,8 @@ export function undoneEdit(record: RunRecord, stored: readonly Workload[], outpu
 }
 
 function undoneValue({ wrote = {} }: RunRecord, stored: readonly Workload[], output: readonly Workload[] | undefined): string | undefined {
-  const byName = (workloads: readonly Workload[]): Json => withPodsByName(workloads[0].object, workloads, workloads.map(({ pod }) => withoutScaffolding(pod)));
+  const byName = (workloads: readonly Workload[]): Json =>
+    withPodsByName(workloads[0].object, workloads, workloads.map(({ pod }) => withoutScaffolding(pod)));
   const [now, next] = [byName(stored), output && byName(output)];
   const isInDeletedContainer = (path: FieldPath): boolean => path.includes('containers') && !valueAt(now, path.slice(0, path.indexOf('containers') + 2));
   // A first run takes a grace period of 30 s for unset. One that it left alone was not 30 s, so somebody has chosen that since.

@@ -28,7 +28,8 @@ export const hookCannotRun: Rule = {
   reportedByApply: true,
   check: (view) => hooksOf(view).filter(({ owner }) => owner.role !== 'helper').flatMap((hook) => {
     const { owner: { name, container, steps }, phase, field, handler } = hook;
-    const isAimedAtNode = missesPod(handler, view.pod.spec) && !unreachableHooks(view, quitTargetsOf(view)).some((fault) => isSame(fault.field, field));
+    const isAimedAtNode = missesPod(handler, view.pod.spec)
+      && !unreachableHooks(view, quitTargetsOf(view)).some((fault) => isSame(fault.field, field));
     const [found] = isAimedAtNode ? [hostObstacle(hook)] : steps[phase].flatMap((step) => step.kind === 'exec' ? obstaclesTo(step.command, container) : []);
     if (!found) return [];
     const [cause, fix, remedy = replaceSleep(hook)] = found;

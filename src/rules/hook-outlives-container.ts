@@ -26,9 +26,12 @@ export const hookOutlivesContainer: Rule = {
 function checkHook(owner: ContainerView, { pod }: PodView): Fault | undefined {
   const { name, container, steps, preStop: { delay } } = owner;
   const calls = steps.preStop.flatMap((step) => step.kind === 'exec' ? traceHook(step.command, container).calls : []).filter(({ trap }) => !trap);
-  const at = calls.findIndex((call) => call.job === undefined && !call.repeats && stopsMainProcess(call, container, Boolean(pod.spec.shareProcessNamespace)));
+  const at = calls.findIndex((call) =>
+    call.job === undefined && !call.repeats && stopsMainProcess(call, container, Boolean(pod.spec.shareProcessNamespace)));
   // What runs only if the stop has failed is a second try.
-  const later = at < 0 ? [] : calls.slice(at + 1).filter((call) => stopsServerAfter(call, container) === undefined && !(calls[at].tested && !call.certain && !call.repeats));
+  const later = at < 0
+    ? []
+    : calls.slice(at + 1).filter((call) => stopsServerAfter(call, container) === undefined && !(calls[at].tested && !call.certain && !call.repeats));
   const work = later.find((call) => !isHousekeeping(call) && !call.repeats);
   const pause = later.find(isPause);
   if (!work && !pause) return undefined;

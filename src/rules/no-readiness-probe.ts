@@ -28,7 +28,8 @@ export const noReadinessProbe: Rule = {
       const server = containerOnPorts(view, ports) ?? apps[0];
       const probed = sidecars.flatMap(({ container }) => probesOf(container)).map((probe) => (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port);
       if (probesOf(server.container).length > 0 || ports.some((port) => probed.includes(port))) continue;
-      const port = portToProbe(server.container, ports) ?? (apps.length === 1 && !server.container.ports?.length ? ports.find(Number.isInteger) : undefined);
+      const port = portToProbe(server.container, ports)
+        ?? (apps.length === 1 && !server.container.ports?.length ? ports.find(Number.isInteger) : undefined);
       return [warning(
         [...server.field, 'readinessProbe'],
         `Container "${server.name}" has no readiness probe, so Service "${service.name}" sends it requests as soon as it starts.`,

@@ -22,7 +22,10 @@ export const portNotDeclared: Rule = {
   autoFix: 'Safe: gives the Service\'s name to the container\'s unnamed port of the same number. Unsafe: puts the number of another container\'s port into a probe or hook.',
   strikes: 'start',
   reportedByApply: true,
-  check: (view) => [...view.apps, ...view.sidecars].filter((owner) => owner !== view.gateway?.container).flatMap((owner) => inHandlers(owner, view)).concat(inServices(view)),
+  check: (view) => [...view.apps, ...view.sidecars]
+    .filter((owner) => owner !== view.gateway?.container)
+    .flatMap((owner) => inHandlers(owner, view))
+    .concat(inServices(view)),
 };
 
 /** Anything else is a number or a placeholder. */
@@ -55,7 +58,8 @@ function inServices(view: PodView): Fault[] {
   const { services, index, apps, containers, isJob, target, gateway, proxy, injectedSidecars } = view;
   if (isJob || gateway || apps.length === 0 || services.targets.size === 0) return [];
   const ownerOf = (name: string): ContainerView | undefined => containers.find((one) => one.role !== 'init' && portNamed(one, name) !== undefined);
-  const names = [...services.targets.keys()].filter(isPortName).filter((name) => !(proxy || injectedSidecars.length > 0) || !isInjectedPortName(name));
+  const names = [...services.targets.keys()].filter(isPortName)
+    .filter((name) => !(proxy || injectedSidecars.length > 0) || !isInjectedPortName(name));
   const unseen = hasFeature(target.version, 'sidecarPortNames') ? [] : names.filter((name) => ownerOf(name)?.native).map((name) => warning(
     [...ownerOf(name)!.field, 'ports'],
     `Service "${services.targets.get(name)!.name}" targets the port "${name}" of a native sidecar by name, which works only from Kubernetes ${firstVersionWith('sidecarPortNames')}.`,

@@ -26,11 +26,16 @@ export function clusterOf({ chart }: ApiObject): string | undefined {
  *
  * @param loadOthers gives the objects that are rendered only if a rule asks about them.
  */
-export function indexByCluster(residents: readonly Resident[], loadOthers: () => Resident[] = () => []): (cluster: string | undefined) => ManifestIndex {
+export function indexByCluster(
+  residents: readonly Resident[],
+  loadOthers: () => Resident[] = () => [],
+): (cluster: string | undefined) => ManifestIndex {
   const indexes = new Map<string | undefined, ManifestIndex>();
   return (cluster) => {
     const isThere = (other: Resident): boolean => !cluster || !other.cluster || other.cluster === cluster;
-    if (!indexes.has(cluster)) indexes.set(cluster, indexOf(residents.filter(isThere), () => loadOthers().filter(isThere).map(({ object }) => object)));
+    if (!indexes.has(cluster)) {
+      indexes.set(cluster, indexOf(residents.filter(isThere), () => loadOthers().filter(isThere).map(({ object }) => object)));
+    }
     return indexes.get(cluster)!;
   };
 }
@@ -49,7 +54,8 @@ export function neighboursOf(workload: ApiObject, scopes: readonly IConstruct[])
   return oncePerRun(widest, 'neighbours', () => {
     const objects = objectsIn(widest);
     const isNeighbour = ({ apiVersion, kind }: ApiObject): boolean => isNeighbourKind(apiVersion, kind) || isListKind(kind);
-    const isOther = ({ apiVersion, kind }: ApiObject): boolean => isPodDependency(apiVersion, kind) || KNOWN_KINDS.find(apiVersion, kind) !== undefined;
+    const isOther = ({ apiVersion, kind }: ApiObject): boolean =>
+      isPodDependency(apiVersion, kind) || KNOWN_KINDS.find(apiVersion, kind) !== undefined;
     return indexByCluster(objects.filter(isNeighbour).flatMap(residentsOf), () => objects.filter(isOther).flatMap(residentsOf));
   })(clusterOf(workload));
 }

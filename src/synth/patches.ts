@@ -44,7 +44,9 @@ export class Patches {
 export function lostMounts(workload: Json, kinds: KindTable): Problem[] {
   return containersOf(workload, kinds).flatMap(({ name, path }) => {
     const read = attempt(() => readPodTemplate({ spec: { containers: [valueAt(workload, path)] } }, []).pod.spec.containers[0]);
-    const lost = read instanceof InputError ? [] : mountsNeededBy(read).filter(({ mountPath }) => !read.volumeMounts?.some((own) => own.mountPath === mountPath));
+    const lost = read instanceof InputError
+      ? []
+      : mountsNeededBy(read).filter(({ mountPath }) => !read.volumeMounts?.some((own) => own.mountPath === mountPath));
     return lost.map(({ mountPath }) =>
       notice('helper-mount-removed', [...path, 'volumeMounts'], `A patch removes the mount ${mountPath} from container "${name}", whose hook or command then fails.`));
   });

@@ -24,7 +24,8 @@ export function possiblePortsOf(container: Container): number[] {
 /** The ports of the containers that webhooks will add to this pod: the mesh's proxy, and known sidecars. */
 export function injectedPortsOf({ target, namespace }: PodView, pod: PodTemplate, proxy: ProxyView | undefined): { name: string; port: number }[] {
   const ofProxy = proxy ? [{ name: proxy.name, ports: [...proxy.facts.ports ?? [], proxy.ready.port, ...proxy.quit ? [proxy.quit.port] : []] }] : [];
-  return [...ofProxy, ...injectedSidecarsOf(pod, target.version, namespace)].flatMap(({ name, ports }) => [...new Set(ports)].map((port) => ({ name, port })));
+  return [...ofProxy, ...injectedSidecarsOf(pod, target.version, namespace)]
+    .flatMap(({ name, ports }) => [...new Set(ports)].map((port) => ({ name, port })));
 }
 
 /** Whether a port of this name belongs to a container that a webhook adds. People declare those on their own containers, for Prometheus to find. */

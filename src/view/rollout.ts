@@ -73,7 +73,9 @@ export function orderedUpdateOf({ object, facts, index, target }: IndexedWorkloa
   if (limit === undefined || (facts.group === 'apps' && !hasFeature(target.version, 'statefulSetMaxUnavailable'))) return undefined;
   const replicas = index.fewestReplicas(object) ?? 0;
   const isPartial = Boolean(valueAt(object, [...path, 'partition'])) || valueAt(object, ['spec', 'updateStrategy', 'type']) === 'OnDelete';
-  return replicas < 2 || isPartial ? undefined : { path, replicas, mustSurge: false, mayTakeAll: (podCount(limit, replicas, Math.floor) ?? 0) >= replicas };
+  return replicas < 2 || isPartial
+    ? undefined
+    : { path, replicas, mustSurge: false, mayTakeAll: (podCount(limit, replicas, Math.floor) ?? 0) >= replicas };
 }
 
 /** Whether the workload has no pod to take requests during an update, whatever its pods do. */

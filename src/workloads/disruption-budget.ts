@@ -23,7 +23,9 @@ export function addDisruptionBudget(scope: Construct, { workload, lifecycle, met
     spec: {
       ...limitsOf(amounts),
       selector: Lazy.any({ produce: () => selectorOf(workload) }),
-      unhealthyPodEvictionPolicy: Lazy.any({ produce: () => atPath(scope.node.path, () => evictionPolicyOn(lifecycle._target()._resolve().version)) }),
+      unhealthyPodEvictionPolicy: Lazy.any({
+        produce: () => atPath(scope.node.path, () => evictionPolicyOn(lifecycle._target()._resolve().version)),
+      }),
     },
   });
 }

@@ -29,7 +29,8 @@ function fixed(call, target, objects, options = {}) {
   }
 }
 
-const findingsIn = (target, objects) => LifecycleChecks.run(chartWith(targetNamed(target), ...objects)).filter(({ ruleId }) => RULES.some(({ id }) => id === ruleId));
+const findingsIn = (target, objects) =>
+  LifecycleChecks.run(chartWith(targetNamed(target), ...objects)).filter(({ ruleId }) => RULES.some(({ id }) => id === ruleId));
 const rulesBrokenBy = (target, objects) => [...new Set(findingsIn(target, objects).map(({ ruleId }) => ruleId))];
 
 /** Each finding as its rule and container. */

@@ -15,7 +15,8 @@ const STORED = Object.entries<any[]>(parse(read('records.yaml'), { maxAliasCount
 
 /** The commands and hooks that the user wrote, without our wrappers, sleeps and gates. */
 function usersPart(workload) {
-  return Object.fromEntries(containersIn(workload).filter(({ name }) => !HELPERS.includes(name)).map(({ name, command, args = [], lifecycle }) => [name, {
+  const own = containersIn(workload).filter(({ name }) => !HELPERS.includes(name));
+  return Object.fromEntries(own.map(({ name, command, args = [], lifecycle }) => [name, {
     command: command?.[0].startsWith(TOOLS) ? command.slice(command.indexOf('--') + 1) : command,
     args: args.filter((arg) => !/^--(health-check|http-|quitquitquit|exit-zero)/.test(arg)),
     hooks: [lifecycle?.postStart, lifecycle?.preStop].map((handler) => stepsOf(handler).filter(([program]) => !program.startsWith(TOOLS))),

@@ -20,7 +20,13 @@ const plus27 = jest.requireActual(join(ROOT, 'node_modules', 'cdk8s-plus-27'));
 
 const app = { name: 'app', image: 'example/app', command: ['/app'], portNumber: 8080 };
 const NATIVE_SIDECAR = { name: 'cache', image: 'example/cache', portNumber: 6379, restartPolicy: plus34.ContainerRestartPolicy.ALWAYS };
-const WORKLOADS: [string, any][] = Object.entries({ BackoffConfiguredAgent, MeshAwareCronJob, MeshAwareDeployment, MeshAwareJob, MeshAwareStatefulSet });
+const WORKLOADS: [string, any][] = Object.entries({
+  BackoffConfiguredAgent,
+  MeshAwareCronJob,
+  MeshAwareDeployment,
+  MeshAwareJob,
+  MeshAwareStatefulSet,
+});
 const make = (Workload, props, target = NATIVE_NO_MESH) =>
   new Workload(chartFor(target), 'Web', { containers: [app], schedule: Cron.daily(), ...props });
 

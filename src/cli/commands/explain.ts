@@ -1,5 +1,5 @@
 import { describeAll } from './run';
-import { describeAsIs, describeResult } from '../../explain/describe';
+import { describeAsIs, describeResult } from '../../engine/describe';
 import { printable } from '../../findings/printable';
 import { InputError } from '../../kubernetes/input-error';
 import { ManifestIndex } from '../../manifest-index/manifest-index';

@@ -25,7 +25,8 @@ export function fixReported(input: Input, reported: Reported, unsafeFixes: boole
     const intent = faulty.has(manifest.address) ? intentFor(manifest, input.config) : undefined;
     return intent && { ...intent, sources: {}, findingsOnly: true, unsafeFixes, reported };
   });
-  const neighbours = found.filter(reachesOthers).flatMap(({ propose }) => propose() ?? []).filter(({ fixable }) => fixable === Fixable.SAFE || unsafeFixes);
+  const neighbours = found.filter(reachesOthers).flatMap(({ propose }) => propose() ?? [])
+    .filter(({ fixable }) => fixable === Fixable.SAFE || unsafeFixes);
   const changed = [...results, ...neighbours].filter(({ manifest, object }) => !isSame(manifest.object, object));
   return {
     replacements: [...new Map(changed.map((replacement) => [replacement.manifest, replacement])).values()],

@@ -52,12 +52,16 @@ export function checkAll(input: Input): Checked[] {
     const readings = indexedReadings(placeholders, all);
     const editNeighbour = neighbourEditor(all);
     return [...members, ...copies.filter((copy) => owners.isLivePod(copy))].flatMap((manifest) => {
-      const intent = manifest.target.kinds.of(manifest.object) && !owners.isCopy(manifest) && !incompleteness(manifest) ? intentFor(manifest, config) : undefined;
+      const intent = manifest.target.kinds.of(manifest.object) && !owners.isCopy(manifest) && !incompleteness(manifest)
+        ? intentFor(manifest, config)
+        : undefined;
       const found = readings.map(({ of, index }) => checkRepairable(of(manifest), { ...intent ?? NO_OPTIONS, injectedByDefault }, index));
       const propose = (report: Repairable<Manifest>): Proposal | undefined => {
         if (reachesOthers(report)) return editNeighbour(report);
         const repairs = found.map((own) => own.find(({ finding }) => finding.message === report.finding.message)?.tryRemedy?.());
-        const object = repairs.every((one) => one !== undefined) ? placeholders.agreed(manifest, repairs.map(({ document }) => document.object)) : undefined;
+        const object = repairs.every((one) => one !== undefined)
+          ? placeholders.agreed(manifest, repairs.map(({ document }) => document.object))
+          : undefined;
         return object && { fixable: repairs[0]!.fixable, manifest, object };
       };
       return commonReports(found).map((report) => ({ ...report, document: manifest, propose: () => intent && propose(report) }));

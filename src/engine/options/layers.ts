@@ -113,7 +113,8 @@ function mergeSidecars(layers: readonly Layer[], sources: Sources): DeclaredSide
     if (others.some(({ value }) => !isDeepStrictEqual(value.container, first.value.container))) {
       throw new InputError(`Duplicate container name "${name}": two different sidecars have it.`, 'Give each sidecar its own name.');
     }
-    const rest = same.map(({ value: { container: _container, volumes: _volumes, traits: _traits, ourPorts: _ports, ...value }, layer }) => ({ value, layer }));
+    const rest = same.map(({ value: { container: _container, volumes: _volumes, traits: _traits, ourPorts: _ports, ...value }, layer }) =>
+      ({ value, layer }));
     const traits = mergeFields(`sidecar "${name}".`, same.map(({ value, layer }) => ({ value: value.traits, layer })), {});
     return { ...first.value, ...same.length > 1 && mergeFields(`sidecar "${name}".`, rest, {}), traits: { ...traits, name } };
   });

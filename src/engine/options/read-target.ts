@@ -105,7 +105,9 @@ export function overlayCluster(below: Json, above: Json, meshOptions: 'merge' | 
   const inherited = expandMesh(below);
   const isSameMesh = (expandMesh(above).mesh ?? inherited.mesh) === inherited.mesh;
   const merges = isSameMesh && meshOptions === 'merge' && isJson(inherited.meshOptions) && isJson(above.meshOptions);
-  const options = merges ? { ...inherited.meshOptions as Json, ...above.meshOptions as Json } : above.meshOptions ?? (isSameMesh ? inherited.meshOptions : undefined);
+  const options = merges
+    ? { ...inherited.meshOptions as Json, ...above.meshOptions as Json }
+    : above.meshOptions ?? (isSameMesh ? inherited.meshOptions : undefined);
   return expandMesh({ ...inherited, ...above, meshOptions: options });
 }
 

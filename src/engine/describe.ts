@@ -1,10 +1,10 @@
-import { diagramAsIs, explainAsIs } from './as-is';
-import { diagramPlan } from './diagram';
-import { explainPlan } from './explain';
-import { CheckSettings, inspect } from '../engine/check';
-import { planWorkload } from '../engine/fix';
-import { fixFindings, isFindingsOnly } from '../engine/fix-findings';
-import { Document, toReports } from '../engine/report';
+import { CheckSettings, inspect } from './check';
+import { planWorkload } from './fix';
+import { fixFindings, isFindingsOnly } from './fix-findings';
+import { Document, toReports } from './report';
+import { diagramAsIs, explainAsIs } from '../explain/as-is';
+import { diagramPlan } from '../explain/diagram';
+import { explainPlan } from '../explain/explain';
 import { applyLevels, Levels } from '../findings/levels';
 import { ManifestIndex } from '../manifest-index/manifest-index';
 import { Intent } from '../plan/intent';
