@@ -5,7 +5,9 @@ metadata:
 spec:
   template:
     metadata:
-      annotations: { vault.hashicorp.com/agent-inject: "true", vault.hashicorp.com/role: migrate }
+      annotations:
+        vault.hashicorp.com/agent-inject: "true"
+        vault.hashicorp.com/role: migrate
     spec:
       restartPolicy: Never
       containers:
