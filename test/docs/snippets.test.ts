@@ -24,7 +24,7 @@ function errorsIn(snippets: [string, string][]) {
     target: ts.ScriptTarget.ES2022,
     module: ts.ModuleKind.Node16,
     types: ['node'],
-    paths: { 'cdk8s-lifecycle': [join(ROOT, 'src', 'index.ts')] },
+    paths: { 'cdk8s-lifecycle': [join(ROOT, 'src', 'index.ts')], 'cdk8s-lifecycle-plus-34': [join(ROOT, 'src', 'index.ts')] },
   };
   const host = ts.createCompilerHost(options);
   host.readFile = (path) => files.get(path) ?? ts.sys.readFile(path);
