@@ -104,7 +104,7 @@ export interface ClusterTargetProps {
   readonly avoidSleepHook?: boolean;
 
   /**
-   * Custom resources of your own that hold pod templates, which are then mended and checked like any workload.
+   * Custom resources of your own that hold pod templates, which are then fixed and checked like any workload.
    *
    * @default - only the kinds that the library knows
    */

@@ -108,7 +108,7 @@ export class ManagedWorkload {
     const lost = toReports({ ...document, object: patched }, lostMounts(patched, document.target.kinds));
     if (reports.length === 0) return { object: patched, reports: lost };
 
-    // The engine has not seen the patches, which may have mended what it reports.
+    // The engine has not seen the patches, which may have fixed what it reports.
     const [before, after] = [object, patched].map((json) =>
       checkDocument({ ...document, object: json }, index, intent).map(({ finding }) => finding.ruleId));
     return { object: patched, reports: reports.filter(({ finding: { ruleId } }) => after.includes(ruleId) || !before.includes(ruleId)).concat(lost) };
