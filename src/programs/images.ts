@@ -24,6 +24,8 @@ const BARE_REPOSITORIES = [
   /(?:^|\/)chainguard\/(?:static|glibc-dynamic|jre|python|nginx)$/,
   /(?:^|\/)(?:cloud-sql-connectors\/cloud-sql-proxy|alloydb-connectors\/alloydb-auth-proxy)$/,
   /(?:^|\/)(?:coredns\/coredns|otel\/opentelemetry-collector(?:-contrib|-k8s)?)$/,
+  /(?:^|\/)argoproj\/(?:argo-rollouts|kubectl-argo-rollouts|argo-events|argocli|workflow-controller)$/,
+  /(?:^|\/)(?:kube-state-metrics\/kube-state-metrics|ingress-nginx\/kube-webhook-certgen|nginx\/nginx-prometheus-exporter|oliver006\/redis_exporter)$/,
 ];
 const BARE_TAG = /(?:^|[-_.])(?:distroless|chiseled)(?:$|[-_.])/;
 const TAG_WITH_SHELL = /(?:^|[-_.])(?:debug|dev|alpine|buster|bullseye|bookworm|trixie)(?:$|[-_.\d])/;

@@ -26,6 +26,16 @@ describe('hook-cannot-run', () => {
     expect(check(withApp('Job', { ...postStart({ exec: { command: ['sleep', '1'] } }), ...DISTROLESS }))).toEqual([aWarning('has the container killed')]);
   });
 
+  test.each([
+    'quay.io/argoproj/argo-rollouts:v1.8.3',
+    'quay.io/argoproj/workflow-controller:v3.7.0',
+    'registry.k8s.io/kube-state-metrics/kube-state-metrics:v2.17.0',
+    'mirror.example.com/nginx/nginx-prometheus-exporter:1.4.2',
+    'oliver006/redis_exporter:v1.74.0',
+  ])('knows that %s has no shell', (image) => {
+    expect(check(hooked(['sh', '-c', 'sleep 10'], { image }))).toEqual([aWarning('runs sh, which the image')]);
+  });
+
   test('sees through the chain that apply() makes', () => {
     expect(check(applied(NATIVE_NO_MESH, hooked(['sleep', '$(DRAIN)'])))).toEqual([aWarning('DRAIN')]);
   });
@@ -37,6 +47,8 @@ describe('hook-cannot-run', () => {
     [['find', '/tmp', '-exec', 'rm', '{}', ';'], {}],
     [['/app', 'drain'], DISTROLESS],
     [['sh', '-c', 'sleep 10'], { image: 'gcr.io/distroless/static:debug' }],
+    [['sh', '-c', 'sleep 10'], { image: 'oliver006/redis_exporter:v1.74.0-alpine' }],
+    [['sh', '-c', 'sleep 10'], { image: 'quay.io/argoproj/argocd:v3.1.0' }],
   ])('passes %j', (command, fields) => {
     expect(check(hooked(command, fields))).toEqual([]);
   });
