@@ -25,8 +25,8 @@ export function layOut({ view, draft: { spec } }: Planning, declared: DeclaredSi
     const container = broughtContainer(sidecar, view.target.omitUserIds) ?? present.find(({ name }) => name === traits.name);
     if (!container) {
       throw new InputError(
-        `Sidecar.fromName("${traits.name}") names no container. The pod has ${quoted(present.map(({ name }) => name))}.`,
-        'Correct the name, narrow the selector, or use Sidecar.injected() for a container that a webhook adds.',
+        `The declared sidecar "${traits.name}" names no container. The pod has ${quoted(present.map(({ name }) => name))}.`,
+        'Correct the name, or narrow the selector. In the library, Sidecar.injected() declares a container that a webhook adds.',
       );
     }
     sidecars.set(container, { container, traits, declared: true, native: mode.native, ourPorts: sidecar.container && ourPorts });
@@ -116,7 +116,7 @@ function checkInitContainersDoWithout({ container, traits: { name } }: PodSideca
   if (later.length === 0) return;
   const problem = `In legacy mode sidecar "${name}" starts after the init containers, so ${quoted(later.map((init) => init.name))} would run without it.`;
   const fix = 'Use native mode, or move that work into the app. If the init containers do not need the sidecar, ' +
-    `declare it with afterInitContainers: true, as in Sidecar.fromName("${name}", { afterInitContainers: true }).`;
+    'declare it as a sidecar with afterInitContainers: true.';
   const field = containerField(context, later[0]);
   if (view.sidecars.some((sidecar) => sidecar.native && sidecar.name === name)) throw new InputError(problem, fix, field);
   problems.push(notice('start-not-guaranteed', field, problem, fix));

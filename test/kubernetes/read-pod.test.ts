@@ -1,5 +1,7 @@
 import { Sidecar } from '../../src';
-import { applied, LEGACY, manifest, NATIVE } from '../support/synth';
+import { applied, captureWarnings, LEGACY, manifest, NATIVE } from '../support/synth';
+
+captureWarnings();
 
 const app = (more) => ({ containers: [{ name: 'app', command: ['/app'], ...more }] });
 const config = (text) => ({ annotations: { 'proxy.istio.io/config': text } });
