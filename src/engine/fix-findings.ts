@@ -11,7 +11,7 @@ import { ManifestIndex } from '../manifest-index/manifest-index';
 import { Intent } from '../plan/intent';
 import { MODE_OPTIONS } from '../plan/options';
 
-/** The options that have a say in how a finding is fixed. */
+/** The options that affect how a finding is fixed. */
 const HEEDED: readonly string[] = [...MODE_OPTIONS, 'preStopDelay', 'startupTimeout', 'entrypoints', 'injectedByDefault', 'keepMeshMembership'];
 
 /** A construct, and a workload that an explicit call covers, get the policy whatever the defaults say. */
@@ -28,7 +28,7 @@ export function fixFindings(original: Document, intent: Intent, index: ManifestI
   let problems: Problem[] = [];
   const next = (): Repair | undefined => {
     problems = [];
-    // An edit comes before a need, which may leave a record that would take the edit for a person's.
+    // Make plain edits first. Meeting a need may write a record, and a later edit would then look like a person's.
     const wanted = (intent.reported?.(state.reports) ?? applyLevels(state.reports, {}))
       .filter(({ remedy }) => remedy && (remedy.safe || intent.unsafeFixes));
     for (const report of wanted.sort((a, b) => Number(a.remedy!.need !== undefined) - Number(b.remedy!.need !== undefined))) {

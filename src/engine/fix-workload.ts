@@ -42,7 +42,7 @@ export function fixOnce(document: Document, intent: Intent, index: ManifestIndex
 
   let fixed = fixWithSaved(false);
   if (!keepsAll(fixed) && intent.bestEffort) {
-    // To take out a delay or a grace period that the pod can do without would be a needless change too.
+    // Keep a generated delay or grace period that the pod could do without, since removing it would roll the pods for no reason.
     const byKind = fixWithSaved(true);
     if (keepsAll(byKind)) fixed = byKind;
   }

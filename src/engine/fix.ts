@@ -36,7 +36,7 @@ export function fix<D extends Document>(documents: readonly D[], settings: FixSe
     if (intent && isFindingsOnly(intent)) return fixFindings(document, intent, index);
     const fixed = intent && fixOrLeave(document, intent, index);
     if (!fixed || !('outcomes' in fixed)) return { object: document.object, problems: fixed ? [fixed] : [] };
-    // The unquoted values are still there, and the check below reports them.
+    // The output still has the unquoted values, so the check below reports them.
     const problems = fixed.outcomes.flatMap(({ plan }) => plan.problems).filter(({ ruleId }) => ruleId !== malformedWorkload.id);
     return { object: asWritten(document.object, fixed.object, facts), problems };
   });
@@ -50,7 +50,7 @@ export function fix<D extends Document>(documents: readonly D[], settings: FixSe
 }
 
 /**
- * Fixes one workload, and reports what the planner has to say and what a user would take to be fixed.
+ * Fixes one workload, and reports the planner's notices and the remaining faults that a user would expect to be fixed.
  *
  * Throws an `InputError` where it cannot, unless the intent is `bestEffort`.
  */
@@ -70,7 +70,7 @@ export function planWorkload(document: Document, intent: Intent, index: Manifest
   return fixOnce(document, intent, index).outcomes.map((outcome) => ({ ...outcome.plan, problems: problemsOf(outcome).filter(isShown) }));
 }
 
-/** A program that the first release ran may hold kinds that it skipped, so a fault in one of those cannot stop it now. */
+/** Released programs may hold kinds that the library used to skip, so a fault in such a kind must not fail their synth. */
 function fixOrLeave(document: Document, intent: Intent, index: ManifestIndex): FixedWorkload | Problem {
   const fixed = attempt(() => fixOnce(document, intent, index));
   if (!(fixed instanceof InputError)) return fixed;

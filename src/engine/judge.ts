@@ -21,7 +21,7 @@ export interface Outcome {
   readonly plan: Plan;
   /** The workload, with the finished pod. */
   readonly object: Json;
-  /** What the rules find there that the user should hear of: what they would take to be fixed, and what their own options brought. */
+  /** The findings to report: faults that the user would expect to be fixed, and faults that their own options caused. */
   readonly findings: readonly Problem[];
   /** Without the defaults that were dropped. */
   readonly intent: Intent;
@@ -57,7 +57,7 @@ export function planAndJudge(before: PodView, intent: Intent): Outcome {
     const added = findings.length === 0 || object === before.object ? [] : newFindings(view, findings, before, findingsBefore());
     return { plan, object, view, intent: tried, findings, added };
   };
-  // A synth that passes would fail on an error that is left in, so fixing one is worth a warning.
+  // Keep a default that fixes an error even if it adds a warning, since the error would fail the synth.
   const errorsIn = (view: PodView, findings: readonly Problem[]): number =>
     unsuppressed(view, findings).filter(({ severity }) => severity === Severity.ERROR).length;
 

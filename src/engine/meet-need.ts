@@ -42,7 +42,7 @@ function optionsFor(need: Need, { apps, containers, gracePeriod }: PodView): Par
   return { sidecars: [{ traits: { name: need.name, ...isOrdinary && { afterInitContainers: true } } }] };
 }
 
-/** Without a helper, the edit is the user's from now on. A native sidecar shows by itself that it is one. */
+/** An edit with no helper gets no record, and counts as the user's from now on. A native sidecar needs no annotation either. */
 function withoutNeedlessNotes(object: Json, before: PodView): Json {
   const pods = readWorkloads(object, before.facts).map(({ pod }) => pod);
   if (pods.some(({ spec }) => allContainers(spec).some(isHelper))) return object;

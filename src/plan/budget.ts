@@ -20,7 +20,7 @@ export interface BudgetRequest {
   readonly afterDelay: { readonly certain: number; readonly longest: number };
   /** Anything else that a computed grace period has to outlast. */
   readonly outlasts: number;
-  /** The sleeps that are beyond doubt. Only these make an error of a value that is too short for them. */
+  /** The sleeps that are certain to run. A value is an error only if it is too short for these. */
   readonly plainSleeps: { readonly existing: number; readonly added: number; readonly sidecar: number };
   /** The shutdown time of each sidecar, the mesh proxy included. */
   readonly sidecarTimeouts: (number | undefined)[];
@@ -43,7 +43,7 @@ export interface Budget {
 /** A part of a sum, for an error. */
 type Term = [name: string, seconds: number | undefined];
 
-/** What the parts after the delay would take, given room. */
+/** The time that the steps after the delay get if the grace period is long enough. */
 interface Desired {
   readonly shutdown: number;
   /** The time of the sidecars that have a `shutdownTimeout`. */
@@ -64,7 +64,7 @@ export function planBudget(request: BudgetRequest): Budget {
     Math.max(delay + request.afterDelay.longest, request.drain ?? 0, request.outlasts) + MARGIN,
   );
 
-  // The parts always follow from the grace period, so that a manifest which already has it gives the same parts.
+  // Derive the parts from the grace period, so that a second run on the output finds the same parts.
   const { shutdown, sidecars } = divide(gracePeriod - delay, request, desired);
   return { delay, addedDelay, shutdown, sidecars, margin: Math.max(0, gracePeriod - delay - shutdown - sum(sidecars)), gracePeriod };
 }

@@ -55,7 +55,7 @@ export interface ProxyChoice {
   readonly mode: Mode;
 }
 
-/** `Planning`, with what is settled first. */
+/** `Planning`, with the decisions that every later step needs. */
 export interface PlanContext extends Planning, ProxyChoice {
   /** `proxy`, if it will be an ordinary container. */
   readonly legacyProxy?: ProxyView;

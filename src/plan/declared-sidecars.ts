@@ -11,7 +11,7 @@ export function declaredSidecars(planning: Planning): DeclaredSidecar[] {
   const recorded = view.declared.sidecars.map((traits): DeclaredSidecar => {
     const again = asked.find((sidecar) => sidecar.traits.name === traits.name);
     if (!again) return { traits };
-    // With another program under the same name it stays a second container, which is reported as a duplicate.
+    // A different program under the same name stays a second container, which is reported as a duplicate.
     const isAnother = again.container && !runsSameProgram(again.container, containerNamed(planning, traits.name));
     return isAnother ? again : { ...again, container: undefined, volumes: undefined };
   });
@@ -33,8 +33,8 @@ function askedSidecars(planning: Planning): DeclaredSidecar[] {
 }
 
 /**
- * One that is under `containers` has always started after the init containers, which may prepare its credentials, so it still does.
- * One that its own script ends is left to that script, and a native one is in its place already.
+ * A sidecar under `containers` starts after the init containers, which may prepare its credentials. Keep that order.
+ * A sidecar that the pod's own script stops is left to that script, and a native sidecar need not move.
  */
 function recognizedSidecars({ view, intent }: Planning): DeclaredSidecar[] {
   if (!intent.recognizeSidecars || intent.without?.includes('sidecars')) return [];

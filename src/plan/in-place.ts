@@ -12,7 +12,7 @@ import { ProxyView } from '../view/proxy-view';
 
 // The smallest edits that meet one need: with no helper, and with every container where it is.
 
-/** Undefined where it takes the whole planner. Throws an `InputError` where the pod's own mesh settings contradict the need. */
+/** Undefined if the need cannot be met without the whole planner. Throws an `InputError` if the pod's mesh settings contradict the need. */
 export function meetInPlace(view: PodView, need: Need): Remedy | undefined {
   const { gracePeriod, legacyProxy, gateway, containers, apps } = view;
   const proxy = view.proxy ?? gateway;
@@ -49,7 +49,7 @@ export function meetInPlace(view: PodView, need: Need): Remedy | undefined {
   }
 }
 
-/** Puts off the whole shutdown, so that each container still stops in the order and with the time that it had. */
+/** Delays the whole shutdown, so that the containers keep their stop order and their time to stop. */
 function delayShutdown(view: PodView, seconds: number): Remedy | undefined {
   const { apps, sidecars, injectedSidecars, legacyProxy, gracePeriod } = view;
   if (injectedSidecars.some(({ needed, native }) => needed && !native)) return undefined;

@@ -23,14 +23,14 @@ export function setUpInjectedSidecars(planning: Planning, declared: readonly Dec
   }
   injected.forEach((sidecar) => reportNoEffect(planning, sidecar));
 
-  // The others' traffic goes through a proxy, so it is first to be waited for and last to be stopped.
+  // The other sidecars' traffic goes through a proxy, so wait for the proxy first and stop it last.
   const isProxy = ({ name }: SidecarTraits): number => Number(Boolean(find(planning, name)?.capturesTraffic));
   return injected.map(({ traits }) => view.isJob ? withEndpoints(planning, traits) : traits).sort((a, b) => isProxy(b) - isProxy(a));
 }
 
 /**
- * Has each known one that the apps need keep serving until they have stopped.
- * One that nothing has declared is only kept from stopping within a delay that is ours.
+ * Makes each known injected sidecar that the apps need keep serving until the apps have stopped.
+ * A sidecar that the user has not declared is kept running only through a delay that the library adds.
  */
 export function holdInjectedSidecars(context: PlanContext, { delay, shutdown, gracePeriod }: Budget): void {
   const { view, draft, layout, problems } = context;
@@ -66,7 +66,7 @@ function withEndpoints(planning: Planning, traits: SidecarTraits): SidecarTraits
   if (!known) return traits;
   if (!known.native) setUp(planning, known, { isJob: true, quits: true, keepServingFor: 0 });
   const { native, quit, quitSwitch, ready } = find(planning, traits.name) ?? known;
-  // Endpoints that the user has named are the whole of what they want called.
+  // If the user has named endpoints, call only those.
   return traits.quit ? traits : { ...traits, quit: native || quitSwitch ? undefined : quit, ready: traits.ready ?? ready };
 }
 

@@ -36,7 +36,7 @@ export interface AddedBackoff {
   readonly backoff: Backoff;
   /** Undefined for all app containers. */
   readonly containers?: string[];
-  /** Whether an earlier run asked for it, so that it gives way to any other. */
+  /** Whether it is saved from an earlier run, in which case any new value overrides it. */
   readonly isEarlier?: boolean;
 }
 
@@ -48,7 +48,7 @@ export interface StopTimes {
 
 /** How one of the library's own constructs differs from a workload that came from elsewhere. */
 export interface ConstructDefaults {
-  /** Whether a pod that says nothing itself is in the mesh. If so, one that cannot be is an error. */
+  /** Whether a pod with no opt-in or opt-out is in the mesh. If true, it is an error that a pod cannot be injected. */
   readonly inMesh: boolean;
   readonly defaultPreStopDelay?: number;
   /** For app containers that are given no other. */
@@ -81,7 +81,7 @@ export interface OptionSource {
   readonly isDefault: boolean;
 }
 
-/** What the library does unasked, and can do without: the default delay, handling the sidecars that it recognizes, and making the proxy native. */
+/** The defaults that the library can drop: the delay, handling the sidecars that it recognizes, and making the proxy native. */
 export type BuiltInDefault = 'delay' | 'sidecars' | 'native proxy';
 
 export interface Intent extends SingleValues {
@@ -91,11 +91,11 @@ export interface Intent extends SingleValues {
   readonly budgetsByKind?: boolean;
   /** Whether only defaults cover the workload. One that cannot be fixed then comes out unchanged, with a warning. */
   readonly bestEffort?: boolean;
-  /** With `findingsOnly`: picks the findings that are reported, where levels or a baseline have a say. */
+  /** With `findingsOnly`: picks the findings that are still reported after rule levels and the baseline. */
   readonly reported?: Reported;
-  /** With `findingsOnly`: whether something that we cannot see may go by each container's place. */
+  /** With `findingsOnly`: whether something outside the input, such as a Kustomize patch, may address containers by index. */
   readonly keepsPlaces?: boolean;
-  /** By option, as in `preStopDelay` or `proxy.drainDuration`. A value with no entry was asked for outright. */
+  /** By option, as in `preStopDelay` or `proxy.drainDuration`. A value with no entry was set explicitly. */
   readonly sources?: Record<string, OptionSource>;
   readonly construct?: ConstructDefaults;
   readonly proxy: ProxySettings;

@@ -15,7 +15,7 @@ export function setUpKnownSidecars(planning: Planning, layout: Layout, proxy: Pr
   const pod: PodTemplate = { metadata: draft.metadata, spec: { containers: [...layout.startOrder, ...layout.apps] } };
   return layout.sidecars.map((found) => {
     const { container, declared, native, ourPorts = [] } = found;
-    // One that is native and waited for already needs nothing.
+    // A native sidecar that the app waits for already needs nothing.
     const isSetUp = declared || (intent.recognizeSidecars && !container.startupProbe && !container.lifecycle?.postStart);
     const known = isSetUp ? knownSidecarIn(container) : undefined;
     if (!known && ourPorts.length === 0) return found;

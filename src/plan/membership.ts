@@ -29,7 +29,7 @@ export function decideMembership(planning: Planning): boolean {
     return false;
   }
   if (!barredByNamespace) mesh.setMembership(draft.metadata, true);
-  // For a pod that opts in by itself, a rule says this.
+  // If the pod opts in by itself, a rule reports this.
   if (barredByNamespace && own !== true) {
     const message = `The Namespace "${view.namespace}" keeps the pod out of ${mesh.name}, so it gets no proxy and waits for none.`;
     problems.push(notice('proxy-not-injected', ['metadata', 'namespace'], message));
@@ -37,7 +37,7 @@ export function decideMembership(planning: Planning): boolean {
   return !barredByNamespace;
 }
 
-/** A gateway may have its proxy in full, and an opt-in would give it a second. */
+/** A gateway's manifest may contain its whole proxy, and an opt-in would inject a second one. */
 function keepsMembership({ view, intent }: Planning): boolean {
   return Boolean(intent.keepMeshMembership) || view.apps.some(({ name }) => name === view.target.mesh.proxy?.containerName);
 }
@@ -47,7 +47,7 @@ function needsInjection({ apps, membership: { own, barredByNamespace }, target: 
   return own !== false && !barredByNamespace && apps.some(({ container }) => container.name === mesh.proxy?.containerName && container.image === 'auto');
 }
 
-/** The mesh may not read the form in which the pod has opted out, so it gets the sure one where its selector allows. */
+/** The mesh may ignore the form of opt-out that the pod has. Add the form that always works, unless that would change a selector's label. */
 function optOut({ view, draft }: Planning): void {
   const metadata = copyMetadata(draft.metadata);
   view.target.mesh.setMembership(metadata, false);

@@ -35,7 +35,7 @@ export function avoidHarmfulMoves(planning: Planning, layout: Layout, hasProxy: 
   return { ...layout, sidecars: [...native, ...legacy.map((sidecar) => blocker ? { ...sidecar, staysInPlace: true } : sidecar)] };
 }
 
-/** Pins whatever goes by the pod's first container, if that is now another, or the mesh's hold puts the proxy there. */
+/** Sets the annotations that tell webhooks which container is the app, if the app is no longer the first container. */
 export function pinFirstContainer(context: PlanContext, proxy: ProxyPlan | undefined): void {
   const { view, draft: pod } = context;
   const [container] = pod.spec.containers;

@@ -37,7 +37,7 @@ export function planPod(view: PodView, intent: Intent): Plan {
   if (!(plan instanceof InputError)) return plan;
   if (!planning.problems.some(({ ruleId }) => ruleId === 'container-not-moved')) throw plan;
 
-  // The fault may lie only in keeping a sidecar where it is. That must not fail a synth.
+  // The error may come only from leaving a sidecar where it is, and that must not fail a synth.
   const moved = makePlan({ ...startPlanning(view, intent), movesAnyway: true });
   if (intent.construct) return moved;
   const { message } = planning.problems.find(({ ruleId }) => ruleId === 'container-not-moved')!;

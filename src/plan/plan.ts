@@ -57,7 +57,7 @@ export interface StartPlan {
 /** In seconds from the pod's deletion. */
 export interface ShutdownPlan {
   readonly budget: Budget;
-  /** Whether the pod needs no budget, and keeps the grace period and the delays that it has. */
+  /** Whether the pod needs no shutdown budget, and so keeps the grace period and the delays that it has. */
   readonly isAsWritten: boolean;
   readonly apps: readonly { readonly name: string; readonly delay: number }[];
   /** In the order in which they start, each with the latest time at which it is told to stop. */

@@ -24,7 +24,7 @@ export function readPreStop(container: Container, context: PlanContext): PreStop
     const timing = cannotRun(step) ? timingOf([step], container) : undefined;
     return timing?.onlySleeps ? { kind: 'sleep', seconds: timing.certain } : step;
   });
-  // Any other such step is no delay, but its time is kept free for when the user has fixed it.
+  // Any other step that cannot run is no delay. Its time stays in the budget, for when the user has fixed it.
   const whole = timingOf(existing, container);
   const existingTiming = !existing.some(cannotRun) ? whole
     : { ...timingOf(existing.filter((step) => !cannotRun(step)), container), certain: whole.certain, longest: whole.longest };

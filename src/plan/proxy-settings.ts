@@ -47,7 +47,7 @@ export function settleSettings(planning: Planning, choice: ProxyChoice): { proxy
 
 function checkPodOutsideMesh({ view, intent, problems }: Planning, asked: Setting[]): void {
   if (!view.target.mesh.proxy || view.membership.barredByNamespace) return;
-  // Options for a whole chart may well meet a pod that stays out by its own choice.
+  // Options for a whole chart may cover a pod that has opted out of the mesh. That is no error.
   if ((intent.inMesh !== undefined && !isDefault(intent, 'inMesh')) || intent.construct) {
     throw new InputError(`proxy sets ${quoted(asked)}, but the pod is outside the mesh.`, 'Remove the proxy option, or set inMesh: true.');
   }
@@ -57,7 +57,7 @@ function checkPodOutsideMesh({ view, intent, problems }: Planning, asked: Settin
 function obstacleWithNoProxy({ view: { target: { mesh } }, intent }: Planning, { inMesh }: ProxyChoice, setting: Setting): Obstacle {
   if (mesh.name === NO_MESH.name) return { reason: 'the cluster has no mesh' };
   if (!inMesh) return { reason: 'the pod is outside the mesh' };
-  // A node's proxy is there before the pod and passes its calls on, but it also applies the mesh's policies to every caller.
+  // A per-node proxy is up before the pod and forwards its calls, but it still applies the mesh's policies to inbound traffic.
   if (setting !== 'excludeInboundPorts' || intent.construct?.publicPorts) return { reason: `${mesh.name} puts no proxy in the pod` };
   return {
     reason: `${mesh.name} cannot leave single inbound ports out of the mesh`,
@@ -83,7 +83,7 @@ function obstacleInProxy({ view, intent }: Planning, { mode, gateway }: ProxyCho
   return attempt(() => facts.write(copyMetadata(view.pod.metadata), request)) instanceof InputError ? { reason: 'the pod has its own value' } : undefined;
 }
 
-/** Every proxy behaves as `false` and an empty list say. */
+/** `false` and an empty list ask for what every proxy does anyway. */
 function asksForNothing(value: ProxySettings[Setting]): boolean {
   return value === false || (typeof value === 'object' && Object.values(value).every((item) => item === undefined));
 }

@@ -17,7 +17,7 @@ export function settleProxy(planning: Planning, inMesh: boolean): Pick<PlanConte
   return proxy?.container?.role === 'app' ? { gateway: proxy } : { proxy };
 }
 
-/** What we write on a pod beats what it inherits from its Namespace, so only its own drain can contradict an option. */
+/** A pod's annotation overrides its Namespace's, so only a drain on the pod itself can contradict an option. */
 function proxyToPlanFor({ pod, containers, target, proxyIfInjected: inherited }: PodView, facts: SidecarProxy): ProxyView {
   const isReadable = inherited !== undefined && !(inherited instanceof InputError);
   if (isReadable && inherited.metadata === pod.metadata) return inherited;
@@ -68,7 +68,7 @@ export function configureProxy(context: PlanContext, { budget, isAsWritten }: Sh
   };
 }
 
-/** When a hold times out, the kubelet stops the proxy, and a Job's does not come back. So a Job that waits longer is better off without. */
+/** When a hold times out, the kubelet stops the proxy, and in a Job it is not restarted. So a Job that waits longer gets no hold. */
 function needsHold({ view, intent, layout, problems }: PlanContext, { name, facts, holds }: ProxyView, appsWaitThemselves: boolean): boolean {
   const limit = facts.hold?.timeoutSeconds ?? Infinity;
   if (!view.isJob || (intent.startupTimeout ?? 0) <= limit) return true;

@@ -68,10 +68,10 @@ function delayOf(hook: PreStop, { budget, drain, request }: Times, context: Plan
 
   const needsTools = !hasBuiltInSleep(view.target) || added.length > 0 || existing.some(({ kind }) => kind !== 'sleep');
   if (container.lifecycle?.preStop?.tcpSocket || (needsTools && runsOnWindows(view.pod.spec))) {
-    // It cannot take a sleep. Fail only if this container needs the delay itself.
+    // This container's hook cannot take a sleep. Fail only if this container needs the delay itself.
     return Math.max(own, asked ?? (own === 0 && view.facts.serves === true ? budget.addedDelay : 0));
   }
-  // To keep step with another app must not take from the time that this one says it needs.
+  // A delay that only matches another app's must not shorten the time that this app says it needs to stop.
   const stopsBy = Math.max(budget.addedDelay, budget.gracePeriod - (statedShutdownOf(container)?.seconds ?? 0));
   const hookEndsBy = Math.min(budget.gracePeriod - 1, stopsBy, request.drainCovers === 'shutdown' ? drain ?? Infinity : Infinity);
   return Math.max(own, asked ?? 0, Math.min(budget.delay, hookEndsBy - sleepAfterDelay(hook, 'certain')));
@@ -99,7 +99,7 @@ function defaultDrain(context: PlanContext, settings: ProxySettings, { request, 
   if (!legacyProxy?.facts.settings.includes('drainDuration')) return undefined;
 
   const delaysCompletion = view.isJob && legacyProxy.facts.quitWaitsOutDrain && request.shutdownTimeout === undefined;
-  // A legacy sidecar sleeps with no connection open, and calls out when its turn comes.
+  // A legacy sidecar has no connection open while it sleeps, but may need the proxy when its turn to stop comes.
   const endsWhenIdle = request.drainCovers === 'delay' && layout.sidecars.every(({ native }) => native);
   const needed = delaysCompletion || endsWhenIdle ? Math.min(budget.delay + request.afterDelay.longest + SHORT_DRAIN, end) : end;
   return Math.max(needed, Math.min(leastDrain, budget.gracePeriod));

@@ -31,7 +31,7 @@ export function planStart(context: PlanContext): { start: StartPlan; postStart: 
     const gated = Boolean(postStart.get(name)?.length) || (sidecar?.native === true && startupProbe !== undefined);
     return sidecar ? [{ name, role: 'sidecar', native: sidecar.native, gated }] : [];
   });
-  // An init container would run ahead of a legacy proxy, and so prove nothing about the app's own way out.
+  // An init container would run before a legacy proxy, so it could not test the path that the app's traffic takes.
   const apiWait = !legacyProxy ? 'init container' : view.isJob ? 'app wrapper' : 'gate container';
   const waits = intent.waitForApiServer ?? intent.construct?.waitsForApiServer;
   return { start: { order, apiWait: waits ? apiWait : undefined, jitter: intent.startJitter || undefined }, postStart };
@@ -39,7 +39,7 @@ export function planStart(context: PlanContext): { start: StartPlan; postStart: 
 
 /** Makes the next container wait for the sidecar: by a startup probe where one can pass, or else by the steps that it returns. */
 function gate({ container, declared, native, staysInPlace }: PodSidecar, { view, startupTimeout }: PlanContext): Step[] {
-  // Behind the app it has nothing to hold, but a Job's app waits for it by itself.
+  // A sidecar that starts after the app cannot make it wait. In a Job, the app's wrapper waits for it.
   if (staysInPlace && !view.isJob) return [];
   const port = firstTcpPort(container);
   const probe = container.startupProbe ?? container.readinessProbe;

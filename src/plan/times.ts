@@ -19,7 +19,7 @@ export interface Times {
   readonly budget: Budget;
   /** The drain that an option or the manifest sets. */
   readonly drain?: number;
-  /** The least drain: one that the user set in a place where it does not count, or that a value of ours would hide. */
+  /** The shortest acceptable drain: one that the user set where the mesh ignores it, or that our annotation would override. */
   readonly leastDrain: number;
   /** Whether the pod needs no budget. */
   readonly isAsWritten: boolean;
@@ -72,7 +72,7 @@ export function settleTimes(context: PlanContext, settings: ProxySettings, apps:
   return times;
 }
 
-/** Whether nothing calls for other times than the pod has. A change rolls pods, and on a Job it is refused. */
+/** Whether the pod's times can stay as they are. A change would roll the pods, and the API server refuses it on a Job. */
 function needsNoBudget(context: PlanContext, { defaultDelay, preStopDelay = defaultDelay }: BudgetRequest, apps: readonly PreStop[]): boolean {
   const { view, intent, layout, proxy, gateway, mode } = context;
   const hasTimes = (intent.shutdownTimeout ?? intent.terminationGracePeriod) !== undefined;
@@ -143,7 +143,7 @@ function leastDrainOf({ view: { proxyIfInjected: inherited }, intent, legacyProx
   return legacyProxy.replacedDrain?.seconds ?? (inherited instanceof InputError ? 0 : inherited?.drainSeconds ?? 0);
 }
 
-/** The manifest's own values, less those that `overrideExisting` replaces. With no option in their place, it only lengthens them. */
+/** The manifest's own values, without those that `overrideExisting` replaces. If no option replaces a value, it can only be raised. */
 function ownLimits({ view, intent, proxy, gateway }: PlanContext, settings: ProxySettings, open: BudgetRequest): Limits {
   // cdk8s-plus and most charts write Kubernetes' default out, so it says nothing of what the user wants.
   const gracePeriod = view.gracePeriod === KUBERNETES_GRACE_PERIOD ? undefined : view.gracePeriod;
@@ -172,7 +172,7 @@ function reportSqueeze({ view, intent, problems }: PlanContext, { request, budge
   const desiredDelay = preStopDelay ?? Math.max(defaultDelay, existingDelay);
   const desiredShutdown = shutdownTimeout ?? intent.shutdownTimeout ?? DEFAULT_SHUTDOWN;
   const left = budget.gracePeriod - budget.delay;
-  // Unless a default asks for a time to stop, a short grace period of the pod's own matters only if our delay takes from it.
+  // Unless a default sets a shutdown time, the pod's own short grace period matters only if our delay uses part of it.
   const minded = intent.shutdownTimeout !== undefined || (own.gracePeriod !== undefined && budget.delay > existingDelay);
   const cutsShutdown = minded && shutdownTimeout === undefined && left < desiredShutdown;
   if (!cutsShutdown && (preStopDelay !== undefined || budget.delay >= defaultDelay)) return;

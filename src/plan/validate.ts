@@ -12,7 +12,7 @@ export function checkTarget({ view: { target: { version, mesh: { name, supported
   problems.push(notice('unsupported-versions', [], `${name} supports Kubernetes ${supported}, and the target is ${version.name}.`));
 }
 
-/** Throws for a workload that the API server would refuse whatever we do, or whose sidecars cannot be told. */
+/** Throws for a workload that the API server would refuse in any case, or whose sidecars cannot be identified. */
 export function checkWorkload(view: PodView): void {
   const { object, kind, isJob, restartPolicy, pod, declared, facts: { timeZonePath }, target: { version } } = view;
   if (declared.badValues.length > 0) throw declared.badValues[0];

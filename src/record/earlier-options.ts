@@ -42,7 +42,7 @@ export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workload
   const values = Object.fromEntries(SAVED_VALUES.map((option) => [option, options[option]]));
   return {
     ...under('', values, intent),
-    // The pod came to this run inside the mesh, and is outside it only because the earlier run's work was taken out.
+    // The input pod was in the mesh. It is outside now only because the earlier run's work was taken out.
     ...earlier.enrolled && intent.keepMeshMembership && { keepMeshMembership: undefined },
     proxy: under('proxy.', options.proxy ?? {}, intent.proxy),
     entrypoints: under('entrypoints.', options.entrypoints ?? {}, intent.entrypoints ?? {}),
@@ -55,7 +55,7 @@ export function withEarlierOptions(intent: Intent, earlier: EarlierRun, workload
 
 /** The options that `merged` has from the record, and that were not given again. */
 export function savedOptionsIn(merged: Intent, given: Intent): string[] {
-  // These two come with applyDefaults(), so no user has taken them out of a config.
+  // applyDefaults() sets these two by itself, so their absence does not mean that a user removed them.
   const isImplied = (option: string): boolean => (option === 'recognizeSidecars' || option === 'keepMeshMembership') && merged[option] === true;
   return [
     ...Object.entries(merged.sources ?? {}).filter(([option, { call }]) => call === EARLIER_RUN && !isImplied(option)).map(([option]) => option),
@@ -84,7 +84,7 @@ export function recordOptions(intent: Intent, workloads: readonly Workload[], in
 
   const all: RecordedOptions = {
     ...Object.fromEntries(SAVED_VALUES.map((option) => [option, intent[option]])),
-    // With applyDefaults() it comes unasked, and a later apply() is free to put the pod into the mesh.
+    // Do not save it: applyDefaults() sets it by itself, and a later apply() may put the pod into the mesh.
     ...intent.bestEffort && { keepMeshMembership: undefined },
     proxy: intent.proxy,
     entrypoints: Object.fromEntries(entrypoints.map((key) => [key, intent.entrypoints![key]])),

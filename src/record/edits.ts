@@ -27,7 +27,7 @@ function undoneValue({ wrote = {} }: RunRecord, stored: readonly Workload[], out
     withPodsByName(workloads[0].object, workloads, workloads.map(({ pod }) => withoutScaffolding(pod)));
   const [now, next] = [byName(stored), output && byName(output)];
   const isInDeletedContainer = (path: FieldPath): boolean => path.includes('containers') && !valueAt(now, path.slice(0, path.indexOf('containers') + 2));
-  // A first run takes a grace period of 30 s for unset. One that it left alone was not 30 s, so somebody has chosen that since.
+  // A first run treats a grace period of 30 s as unset. If the earlier run kept another value and it is 30 s now, a person chose that.
   const gracePeriods = stored.map(({ templatePath }) => [...templatePath, 'spec', 'terminationGracePeriodSeconds'])
     .filter((path) => next && valueAt(now, path) === KUBERNETES_GRACE_PERIOD && valueAt(wrote, path) === undefined);
   const path = [...editedFields(now, wrote).filter((field) => !isInDeletedContainer(field)), ...gracePeriods]

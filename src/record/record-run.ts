@@ -37,7 +37,7 @@ export function recordRun(workloads: readonly Workload[], output: Json, intent: 
   });
 }
 
-/** A short record has no room for a container that the options bring, so that stays in the pod, and only our changes to it are undone. */
+/** A container that the options add is too large for the record. It stays in the pod, and only our changes to it are undone. */
 function withBroughtSidecars(pod: PodTemplate, after: PodTemplate, { sidecars }: Intent): PodTemplate {
   const { spec } = pod;
   const brought = sidecars.filter(({ container, traits }) => container && !allContainers(spec).some(({ name }) => name === traits.name));

@@ -10,7 +10,7 @@ import { Container, HOOK_PHASES, HookPhase, Metadata, PodTemplate } from '../kub
 import { setHook } from '../plan/hook-handlers';
 import { readSidecarsAnnotation, SIDECARS_ANNOTATION } from '../view/sidecars-annotation';
 
-// The scaffolding is what can be told to be ours by its name or path: helpers, their volumes, wrappers and gates.
+// The scaffolding is whatever its name or path identifies as the library's: helpers, their volumes, wrappers and start gates.
 // It needs no record, so it comes out of the first release's output too.
 
 const OUR_VOLUMES = [TOOLS_VOLUME.name, STATE_VOLUME.name, NO_TOKEN_VOLUME.name];

@@ -4,7 +4,7 @@ import { PodView } from '../view/pod-view';
 
 // A later run may see less than an earlier one did: one file of a folder, without its Namespace. It must then take nothing out.
 
-/** The objects around the pod that a plan may go by, as in `Service/web`. */
+/** The objects around the pod that can affect its plan, as in `Service/web`. */
 export function neighbourIds({ index, object, namespace, pod, services: { all, balancing, targets, balancers } }: PodView): string[] {
   const services = [...all.slice(0, 1), ...balancing.slice(0, 1), ...targets.values(), ...balancers.map(({ service }) => service)];
   const ids = [
@@ -18,7 +18,7 @@ export function neighbourIds({ index, object, namespace, pod, services: { all, b
 }
 
 /**
- * What the earlier run went by and this one lacks.
+ * The objects that shaped the earlier run's output and are missing from this run's input.
  *
  * @param stored the pod with that run's work.
  */
@@ -29,7 +29,7 @@ export function unseenNeighbours({ saw, wrote, enrolled, options }: RunRecord, s
   // A record may have no such list. Then the work itself shows that a Namespace put the pod into the mesh, or that it had a Service.
   const written = (...path: string[]): Json => valueAt(wrote, [...templatePath, ...path]) as Json | undefined ?? {};
   const hasProxyWork = Object.keys(written('metadata', 'annotations')).some(mesh.isPodSetting) || watcherStops.includes(mesh.proxy?.containerName ?? '');
-  // An app also gets a delay to keep step with another that has its own, which takes no Service.
+  // A delay that only matches another app's own delay is no sign of a Service.
   const hasDelay = options?.preStopDelay === undefined && !options?.hooks &&
     stored.apps.every(({ name }) => valueAt(written('spec', 'containers'), [name, 'lifecycle', 'preStop']));
   return [

@@ -21,7 +21,7 @@ export interface AttachedTarget {
 
 const ATTACHED = new SharedState<AttachedTarget>('target');
 
-/** For objects that need no `ClusterTarget`. It lacks no feature, so it is the cause of no finding. */
+/** A target for objects that need no `ClusterTarget`. It has every feature, so it causes no finding. */
 export const ANY_CLUSTER = readTargetWithMesh({ kubernetesVersion: `1.${NEWEST_MINOR}` }, NO_MESH);
 
 export function attachTarget(scope: IConstruct, target: AttachedTarget): void {

@@ -7,12 +7,12 @@ import { Layer, PlainOptions } from '../engine/options/layers';
 import { Selection } from '../engine/options/selector';
 import { SingleValues } from '../plan/options';
 
-/** One thing that the user's code said of the workloads in a scope: a call of a method, or a construct's props. */
+/** One source of options for the workloads in a scope: a call of a method, or a construct's props. */
 export interface Call extends Selection {
   /** As in `applyDefaults()`. */
   readonly method: string;
   readonly scope: IConstruct;
-  /** Its place among the calls of its app. Sidecars start in this order, and nothing else goes by it. */
+  /** Its index among the calls of its app. It decides only the order in which sidecars start. */
   readonly order: number;
   readonly target?: AttachedTarget;
   /** Set for defaults, as for a `Layer`. */

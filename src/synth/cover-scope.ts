@@ -17,7 +17,7 @@ import { KNOWN_KINDS } from '../kubernetes/kinds';
 import { idleOptionsOf } from '../plan/idle-options';
 
 /**
- * Makes a call hold for all that its scope has now or gets later.
+ * Applies a call to every workload that its scope has now or gets later.
  *
  * cdk8s has no aspects, but it validates before it renders, and that is when objects added later are taken in.
  */

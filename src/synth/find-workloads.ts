@@ -19,7 +19,7 @@ export function objectsIn(scope: IConstruct): ApiObject[] {
 }
 
 /**
- * Most are told without rendering, which is slow, and fails on a cdk8s-plus workload that has no container yet.
+ * Most kinds are known without rendering, which is slow and fails on a cdk8s-plus workload that has no container yet.
  *
  * @param rendered the object's JSON, if the caller has it.
  */

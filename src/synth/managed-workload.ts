@@ -37,13 +37,13 @@ export interface Owner {
   prepare?(workload: Json): Json;
 }
 
-/** All that was said of one workload, and its translation for the engine. */
+/** All the options, hooks and patches for one workload, and their translation for the engine. */
 export class ManagedWorkload {
   public owner?: Owner;
   /** The `PodLifecycle`, once the user has asked for it. */
   public handle?: object;
 
-  // What was added through that.
+  // The hooks, sidecars and patches that were added through the `PodLifecycle`.
   public readonly sidecars: Call[] = [];
   public readonly hooks: { container: string; phase: HookPhase; toStep(workload: ApiObject): Step }[] = [];
   public readonly backoffs: (() => AddedBackoff)[] = [];
@@ -77,7 +77,7 @@ export class ManagedWorkload {
       const fixed = attempt(() => this.fix(annotated, calls));
       if (!(fixed instanceof InputError)) return fixed;
 
-      // A program that passes today may hold such a kind, and options or patches that were never meant for it.
+      // A released program may hold such a kind, under options or patches that were never meant for it.
       const facts = KNOWN_KINDS.of(workload);
       if (!facts || facts.failsSynth) throw fixed;
       const document = { object: annotated, path: this.item.object.node.path, target: ANY_CLUSTER };
@@ -138,7 +138,7 @@ export class ManagedWorkload {
     return Object.assign(merged, {
       // A hook or sidecar that was added to this very workload must not be dropped with a mere warning.
       bestEffort: merged.bestEffort && !this.hasAdditions,
-      // To choose a construct is to say whether its pods are in the mesh.
+      // A construct decides its own mesh membership, whatever the defaults say.
       keepMeshMembership: this.owner && merged.sources?.keepMeshMembership?.isDefault !== false ? undefined : merged.keepMeshMembership,
       construct: this.owner?.defaults(),
       reported: merged.findingsOnly ? reportedIn(this.item.object) : undefined,

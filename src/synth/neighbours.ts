@@ -64,7 +64,7 @@ function residentsOf(object: ApiObject): Resident[] {
   try {
     return expandList(originalJson(object)).map((item) => ({ object: item.object, cluster: clusterOf(object) }));
   } catch {
-    // It may not be complete yet. If it never is, cdk8s says so when it renders the object itself.
+    // The object may not be complete yet. If it stays incomplete, cdk8s reports that when it renders the object.
     return [];
   }
 }

@@ -28,7 +28,7 @@ export class ScopeBinding {
 
   public readonly calls: Call[] = [];
 
-  // Calls are filed under a name or label that they ask for, so that a call for each workload does not make each try all.
+  // Calls are indexed by a name or label of their selector, so that one call for each workload does not take quadratic time.
   private readonly general: Call[] = [];
   private readonly byName = new Map<string | undefined, Call[]>();
   private readonly byLabel = new Map<string, Map<string | undefined, Call[]>>();

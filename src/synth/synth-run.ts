@@ -57,7 +57,7 @@ export function validateLate(construct: IConstruct, topic: string, check: () => 
   construct.node.addValidation({ validate: () => watch.run?.waiting?.add(construct) ? [] : oncePerRun(construct, topic, check) });
 }
 
-/** Is told of each `toJson()` that is not the library's own. One that no `chart.toJson()` would make shows that the user's code runs again. */
+/** Called for each `toJson()` that is not the library's own. A call that `chart.toJson()` would not make means that user code has run since. */
 export function noteRender(object: ApiObject): void {
   const watch = watchOf(object);
   const { chartRun } = watch;
@@ -113,7 +113,7 @@ function synthesize(app: App, call: () => unknown, validatesTwice: boolean): unk
   });
 }
 
-/** They are on the prototypes because jsii calls a method there, and would pass over one on the instance. */
+/** The wrappers are on the prototypes because jsii calls methods there, and would skip a wrapper on the instance. */
 function wrapMethods(): void {
   if (WRAPPED.get(App)) return;
   WRAPPED.set(App, true);

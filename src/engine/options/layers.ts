@@ -12,7 +12,7 @@ export interface Layer {
   readonly options: PlainOptions;
   /** For `explain()` and errors, as in "applyDefaults() on shop". */
   readonly call: string;
-  /** Set if the values are defaults, which give way to those of a deeper scope. Without it they are explicit. */
+  /** Set if the values are defaults, which those of a deeper scope override. Without it they are explicit. */
   readonly scopeDepth?: number;
 }
 
@@ -28,10 +28,10 @@ type Sources = Record<string, OptionSource>;
  * Merges all that is said of one workload. For each option only the nearest layers that have it count: their lists add
  * up, and their other values have to agree. Maps are merged by key, and sidecars by name.
  *
- * The order of the layers decides one thing, the order of the sidecars that are asked for outright.
+ * The order of the layers matters only for the start order of explicitly declared sidecars.
  */
 export function mergeLayers(layers: readonly Layer[]): Intent {
-  // The usual case for a construct, whose synth benchmark has no room for the merge.
+  // A construct usually has one layer. Skipping the merge is needed to meet the synth benchmark.
   if (layers.length === 1 && !isDefault(layers[0]) && Object.keys(layers[0].options).length === 0) {
     return { proxy: {}, backoffs: [], sidecars: [], hooks: [] };
   }
@@ -44,7 +44,7 @@ export function mergeLayers(layers: readonly Layer[]): Intent {
     ...defaults.length > 0 && { recognizeSidecars: true, keepMeshMembership: true },
     ...defaults.length === layers.length && { bestEffort: true },
     ...merged,
-    // To say where a pod belongs overrides a default of leaving it where it is.
+    // An explicit `inMesh` overrides a default `keepMeshMembership`.
     ...merged.inMesh !== undefined && sources.keepMeshMembership?.isDefault !== false && { keepMeshMembership: undefined },
     sidecars: mergeSidecars(layers, sources),
     hooks: [],
