@@ -6,7 +6,7 @@ import { displayNameOf } from '../kubernetes/metadata';
 import { ContainerView } from '../view/container-view';
 import { PodView } from '../view/pod-view';
 
-// A pod as it stands. Only the view and the findings have a say here, so nothing is shown that the manifest does not have.
+// Describes a pod as it stands. It reads only the view and the findings, so it shows nothing that the manifest does not have.
 
 export function explainAsIs(view: PodView, problems: readonly Problem[]): string {
   const describe = ({ message, ruleId }: Problem): string => `! ${message} [${ruleId}]`;

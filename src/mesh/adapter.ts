@@ -78,7 +78,7 @@ export interface ProxyRequest {
   readonly keepsMode?: boolean;
   /** Whether a legacy proxy must hold back the containers after it. */
   readonly hold: boolean;
-  /** Given where it is ours to write. It takes the place of a `replacedDrain`. */
+  /** Set if the library is to write the drain. It replaces a `replacedDrain`. */
   readonly drainSeconds?: number;
   /** How long after its SIGTERM a legacy proxy must still take new connections. */
   readonly acceptSeconds: number;
@@ -124,7 +124,7 @@ export interface SidecarProxy {
   };
   /** Whether a quit takes as long as the drain. */
   readonly quitWaitsOutDrain: boolean;
-  /** Whether a native proxy pays no heed to the drain settings. */
+  /** Whether a native proxy ignores the drain settings. */
   readonly nativeIgnoresDrain: boolean;
   /** The annotations that take some outbound traffic out of the mesh. */
   readonly outboundExclusions: readonly string[];

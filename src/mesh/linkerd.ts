@@ -26,7 +26,7 @@ const SKIP_INBOUND = 'config.linkerd.io/skip-inbound-ports';
 const SKIP_OUTBOUND = 'config.linkerd.io/skip-outbound-ports';
 const SKIP_SUBNETS = 'config.linkerd.io/skip-subnets';
 
-/** Strongest first. A stronger one wins even when inherited from the namespace, so a pod needs all three. */
+/** In order of precedence. An earlier annotation wins even when inherited from the namespace, so a pod needs all three. */
 const NATIVE = ['config', 'config.beta', 'config.alpha'].map((prefix) => `${prefix}.linkerd.io/proxy-enable-native-sidecar`);
 
 /** The release that first reads each of `NATIVE`. */
@@ -53,7 +53,7 @@ export function linkerd(options: LinkerdOptions): MeshAdapter {
       annotations: { ...Object.fromEntries(Object.entries(namespace.annotations ?? {}).filter(([key]) => isPodSetting(key))), ...pod.annotations },
     }),
     setMembership: (pod, inMesh) => {
-      // Ingress mode is never ours to turn on, since it relays for any client that sends l5d-dst-override.
+      // The library never turns on ingress mode, since it relays for any client that sends l5d-dst-override.
       if (!inMesh || pod.annotations?.[INJECT] !== 'ingress') putAnnotation(pod, INJECT, inMesh ? 'enabled' : 'disabled');
     },
     bypassInbound: (pod, ports) => extendListAnnotation(pod, SKIP_INBOUND, ports),

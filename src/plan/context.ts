@@ -50,7 +50,7 @@ export interface ProxyChoice {
   readonly inMesh: boolean;
   /** The proxy beside the apps, if this pod gets one. */
   readonly proxy?: ProxyView;
-  /** In place of `proxy`, where the proxy is itself an app. */
+  /** Set in place of `proxy` for a gateway, whose proxy is the app. */
   readonly gateway?: ProxyView;
   readonly mode: Mode;
 }

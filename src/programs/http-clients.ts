@@ -1,6 +1,6 @@
 import { Call, isKnown } from '../shell';
 
-/** A one-line program in these is taken for a single request. A longer one may decide for itself whether to send it. */
+/** A one-line program in these languages is treated as a single request. A longer one may decide not to send it. */
 const INTERPRETER = /^(?:python[\d.]*|node|ruby|perl)$/;
 const ONE_LINER = 250;
 

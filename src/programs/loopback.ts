@@ -36,7 +36,7 @@ export function loopbackPortsOf(container: Container): number[] {
 
   const { calls, exported } = traceContainer(container);
   const variables = [...environmentOf(container), ...exported].map(([name, value]) => ({ name: plainName(name), value }));
-  // What a script runs on the way is a client, or a server that is gone again before the real one starts.
+  // A script's earlier commands are clients, or servers that have exited before the real one starts.
   const servers = calls.filter((call, index) => index === calls.length - 1 || call.job !== undefined);
   const listeners = [
     // Many programs take HOST=localhost for the name in their own links.

@@ -2,7 +2,7 @@ import { isLoopback } from './addresses';
 import { readImage } from './images';
 import { Container, EnvVar } from '../kubernetes/pod-types';
 
-// Signs that a container opens no connection as it starts. They are guesses, so they only turn a warning into a note.
+// Signs that a container opens no connection as it starts. They are guesses, so they only lower a warning to INFO.
 
 /** Stores, proxies and exporters, which connect when they are asked to, or try again by themselves. */
 const WAITING_SERVERS = /^(?:redis|valkey|memcached|postgres(?:ql)?|mysql|mariadb|mongo(?:db)?|influxdb|clickhouse|nginx|haproxy|httpd)(?:$|-)|[-_]exporter$/;

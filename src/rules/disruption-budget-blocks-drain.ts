@@ -41,7 +41,7 @@ export const disruptionBudgetBlocksDrain: Rule = {
 /** @param pods undefined if they cannot be counted. */
 function whyNoEviction({ minAvailable, maxUnavailable }: DisruptionBudget, pods: number | undefined, isAutoscaled: boolean): string | undefined {
   if (maxUnavailable !== undefined) return podCount(maxUnavailable, 1, Math.ceil) === 0 ? `has maxUnavailable ${maxUnavailable}` : undefined;
-  // The controller then expects no pods, and allows no disruption of none.
+  // The controller then expects no pods, and so allows no disruption.
   if (minAvailable === undefined) return 'sets neither minAvailable nor maxUnavailable';
   if (minAvailable === '100%') return 'has minAvailable 100%';
   if (!pods || (podCount(minAvailable, pods, Math.ceil) ?? 0) < pods) return undefined;

@@ -14,7 +14,7 @@ const JOB_FIELDS = ['backoffLimit', 'ttlSecondsAfterFinished', 'podFailurePolicy
 
 const NOT_ON_CONTAINER = [...POD_FIELDS, 'activeDeadlineSeconds'];
 
-/** Once one of these takes effect, the pod still does all that it did before. */
+/** These fields are safe to move, because the pod still does all that it did before once they take effect. */
 const HARMLESS = ['preStop', 'volumes', 'tolerations', 'imagePullSecrets', 'backoffLimit'];
 
 export const fieldMisplaced: Rule = {

@@ -47,7 +47,7 @@ function hostObstacle({ handler, field }: HookView): Obstacle {
   ];
 }
 
-/** A preStop hook that was only meant to sleep gives way to a delay of that length. */
+/** Replaces a preStop hook that was only meant to sleep with a delay of that length. */
 function replaceSleep({ handler, phase, field }: HookView): Remedy | undefined {
   const [, seconds] = /^(?:\S*sh -c )?(?:\S*\/)?sleep (\d+) ?(?:s|secs?|seconds?)?;?$/.exec(handler.exec?.command.join(' ').trim() ?? '') ?? [];
   return phase === 'preStop' && Number(seconds) > 0 ? { ...unsafeEdits({ field, value: undefined }), need: { kind: 'delay', seconds: Number(seconds) } } : undefined;

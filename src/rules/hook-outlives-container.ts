@@ -28,7 +28,7 @@ function checkHook(owner: ContainerView, { pod }: PodView): Fault | undefined {
   const calls = steps.preStop.flatMap((step) => step.kind === 'exec' ? traceHook(step.command, container).calls : []).filter(({ trap }) => !trap);
   const at = calls.findIndex((call) =>
     call.job === undefined && !call.repeats && stopsMainProcess(call, container, Boolean(pod.spec.shareProcessNamespace)));
-  // What runs only if the stop has failed is a second try.
+  // A command that runs only if the stop has failed is a second attempt, and is not lost work.
   const later = at < 0
     ? []
     : calls.slice(at + 1).filter((call) => stopsServerAfter(call, container) === undefined && !(calls[at].tested && !call.certain && !call.repeats));

@@ -47,7 +47,7 @@ function killsAnother(view: PodView, others: readonly ContainerView[]): boolean 
   return others.map(({ container }) => allText(container)).some((text) => /\b(?:p?kill|killall)\b/.test(text) && (sharesProcesses(view) || /\bkubectl\b.*\bexec\b/.test(text)));
 }
 
-/** A Job has little other reason to share its processes. */
+/** A Job that shares its process namespace most likely does so to kill its sidecars. */
 function mayKillUnseen(view: PodView): boolean {
   return Boolean(view.pod.spec.shareProcessNamespace) && view.apps.some(({ container }) => !daemonIn(container) && hidesItsSteps(container, view));
 }
@@ -77,7 +77,7 @@ function checkTarget(target: QuitTarget, view: PodView): Fault[] {
   return gaps.length === scripts.length ? gaps.slice(0, 1) : [];
 }
 
-/** An ending of the container that leaves the target running. */
+/** Finds a way for the container to end that leaves the target running. */
 function gapIn(script: QuitScript, owner: ContainerView, target: QuitTarget, view: PodView): Fault | undefined {
   if (script.kind !== 'read') return undefined;
   const isRetried = (owner.container.restartPolicy ?? view.restartPolicy) !== 'Never';

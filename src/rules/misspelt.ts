@@ -28,7 +28,7 @@ export function readsKind(apiVersion: unknown, kind: unknown, kinds: KindTable =
   return intendedKind(apiVersion, kind, kinds) !== undefined || mayHoldPods(apiVersion, kind);
 }
 
-/** Whatever would hide a workload from the checks, or part it from its neighbours, without a word. */
+/** Finds misspellings that would silently hide a workload from the checks, or separate it from its Services and other neighbours. */
 export function checkKindAndNamespace(object: Json, target: Target): Problem[] {
   const kind = intendedKind(object.apiVersion, object.kind, target.kinds);
   if (kind === undefined) return checkCoverage(object, target).map((fault) => problemOf(workloadNotCovered, fault));

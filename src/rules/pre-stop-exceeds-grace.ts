@@ -45,7 +45,7 @@ function checkHook(owner: ContainerView, { gracePeriod, gateway }: PodView): Fau
   return exceeds(most) ? warning(field, message, undefined, raise(most)) : undefined;
 }
 
-/** The sleep that can be seen at a glance. An error fails a synth, so any script that takes more reading gives a warning. */
+/** The sleep that is certain because the script is simple. An error fails a synth, so a more complex script gives a warning. */
 function plainSleep(owner: ContainerView): number {
   const isPlain = ({ literal, nested, launchers }: Call): boolean =>
     literal && !nested && launchers.every(({ program, args }) => (program === 'busybox' || program === 'env') && args.length === 0);

@@ -95,7 +95,7 @@ function unusedGrace(view: PodView, proxy: ProxyView): Fault | undefined {
   const drain = gracePeriod > KUBERNETES_GRACE_PERIOD && !isJob ? drainOf(view, proxy) : undefined;
   if (!drain) return undefined;
   const sleep = gateway ? signalledAt(proxy) : slowest(apps, 'certain').preStop.certain;
-  // Beside a drain that somebody chose, the usual 30 s after the sleep and a few for each sidecar are no sign of a slow app.
+  // If the user has set a drain, a grace period of the sleep plus 30 s and a few seconds for each sidecar is no sign of a slow app.
   if (drain.isOwn && gracePeriod <= sleep + KUBERNETES_GRACE_PERIOD + RESERVE + sidecars.length * SIDECAR_TIME) return undefined;
   if (gracePeriod - drain.endsAt <= RESERVE || drain.endsAt - sleep >= (gracePeriod - sleep) / 2) return undefined;
   return strikingAt(drain.endsAt, warning(

@@ -43,12 +43,12 @@ export const quitBreaksRetry: Rule = {
   },
 };
 
-/** A failure that the script provides for, or that more work follows, is not the container's. */
+/** The container does not fail if the script handles the failure, or runs more work after it. */
 function quitsAfterFailure({ quits, trace: { status }, failed, failedLast }: Run): boolean {
   return quits === 'always' && (Boolean(status) || (failedLast && !failed?.tested));
 }
 
-/** Whether the fault can be seen at a glance. An error fails a synth, so any script that takes more reading gives a warning. */
+/** Whether the script is simple enough for the fault to be certain. An error fails a synth, so a more complex script gives a warning. */
 function isPlain({ container, wrapper }: ContainerView, target: QuitTarget, { trace }: Run): boolean {
   if (wrapper || !target.proxy) return false;
   if (target.proxy.facts.tools?.quitsOnFailure?.test(commandText(container))) return true;

@@ -56,7 +56,7 @@ function unusableCall(container: Container, field: FieldPath, target: QuitTarget
     const message = `${tells}, but that endpoint is off${isOff ? '' : ' by default'}.`;
     return errorIf(isOff && isSpeltOut && !isMoved(target), field, message, `To turn it on, ${proxy.facts.howToEnableQuit}.`, { safe: false, need: { kind: 'quit endpoint' } });
   }
-  // Of a custom mesh we know one method that works, and not which others do.
+  // For a custom mesh we know one HTTP method that works. Others may work too.
   if (quit.method !== 'POST' || (known ? known.quitTakesGet : !proxy?.facts.tools)) return undefined;
   const calls = traceContainer(container).calls.filter((call) => namesEndpoint(textOf(call), quit));
   return calls.length > 0 && calls.every(sendsGet)

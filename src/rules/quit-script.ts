@@ -7,7 +7,7 @@ import { isHousekeeping, isQuestion, isQuickUtility } from '../programs/utilitie
 import { Call, CommandLine, Status, Trace } from '../shell';
 import { mentionsQuit, QuitTarget, spellsOutQuit } from '../view/quit-targets';
 
-/** Each failure costs one more reading of the script, and the work that matters comes last. */
+/** Each simulated failure needs another pass over the script, so only the last commands are tried. They do the real work. */
 const MOST_FAILURES = 8;
 
 /** Quit paths that any sidecar may have, besides those of the targets at hand. */

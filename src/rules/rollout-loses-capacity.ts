@@ -21,7 +21,7 @@ export const rolloutLosesCapacity: Rule = {
       [...path, 'maxUnavailable'],
       `A rolling update may stop ${pods} before a new one is ready, which leaves Service "${view.service}" with none.`,
       canSurge ? undefined : 'Lower maxUnavailable.',
-      // Pods that must keep apart may find no node for one more.
+      // With anti-affinity, a surge pod may find no node.
       canSurge && spreadsBy(view) ? undefined : unsafeEdits({ field: [...path, 'maxUnavailable'], value: canSurge ? 0 : 1 }, ...surge),
     )];
   },

@@ -5,7 +5,7 @@ import { Remedy } from '../findings/remedy';
 import { FieldPath } from '../kubernetes/json';
 import { PodView } from '../view/pod-view';
 
-/** A problem, less what its rule says for it. Its `fix` and `strikes` take the place of the rule's own. */
+/** A problem without the fields that its rule supplies. If set, its `fix` and `strikes` override the rule's. */
 export type Fault = Omit<Problem, 'ruleId' | 'fix'> & { readonly fix?: string };
 
 /** A rule's advice speaks of the manifest alone. Each front end adds its own calls or flags, from the fault's remedy. */
@@ -43,7 +43,7 @@ export function problemOf(rule: RuleInfo & Pick<Problem, 'strikes'>, { severity,
 /** One bad rule must not end a synth, so a rule that throws becomes a warning. */
 export function runRules(rules: readonly Rule[], view: PodView): Problem[] {
   const problems: Problem[] = [];
-  // An error fails a synth, so there is none over a proxy that the target and the pod's labels do not lead one to expect.
+  // An error fails a synth, so a proxy that neither the target nor the pod's labels predict gets at most a warning.
   const proxy = view.proxy ?? view.gateway;
   const isUnexpected = proxy?.isPresent && (!view.membership.injected || proxy.native !== proxy.wouldBeNative);
   for (const rule of rules) {

@@ -8,7 +8,7 @@ import { hasOwnDelay } from '../view/delay';
 import { callsPort } from '../view/dependencies';
 import { hookField, podField, PodView } from '../view/pod-view';
 
-/** Something in the pod that an app needs, and whose stop the kubelet does not put off. */
+/** A container that an app needs, and that the kubelet does not keep running until the app has stopped. */
 interface Dependency {
   readonly name: string;
   readonly field: FieldPath;

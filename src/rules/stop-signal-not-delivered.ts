@@ -99,7 +99,7 @@ function appIn({ calls, complete }: Trace): Call | undefined {
   const app = work.at(-1);
   if (!complete || !app) return undefined;
   const after = own.slice(own.lastIndexOf(app) + 1).filter(({ pipe }) => pipe !== 'later');
-  // What is followed by an exec, a sourced file or an idle wait only sets things up.
+  // A command that is followed by an exec, a sourced file or an idle wait is only set-up.
   if (app.parents.length > 0 && work.some(({ parents }) => parents.length === 0)) return undefined;
   if (after.some(({ program }) => program === '.' || program === 'source')) return undefined;
   const idles = after.some(({ program, args, repeats }) => program === 'tail' || (program === 'sleep' && (repeats || !(Number(args[0]) < 3600))));

@@ -9,7 +9,7 @@ import { allText } from '../programs/container-commands';
 
 // Whether a pod has to keep serving once it is deleted, and for how long. The rules ask for this time, and the planner writes it.
 
-/** Enough for the endpoints and each node's routing to let go of a pod. */
+/** Long enough for the pod to be removed from the endpoints and from each node's routing. */
 export const CLUSTER_DELAY = 5;
 
 /** Flags and variables with which programs keep serving after SIGTERM. */
@@ -22,7 +22,7 @@ export function hasOwnDelay(container: Container): boolean {
 
 /**
  * Whether a delay would save requests. A Service may be in another file, so a pod that none selects is judged by its kind.
- * One that only headless or metrics Services select takes no requests that a delay could save.
+ * A pod that only headless or metrics Services select takes no requests that a delay could save.
  */
 export function losesRequests(view: PodView): boolean {
   const { serves, service, services, apps, gracePeriod } = view;
@@ -38,7 +38,7 @@ export interface SlowBalancer {
   readonly delay: number;
 }
 
-/** The slowest, whose time is enough for the others too. */
+/** Take the slowest load balancer, since its time is enough for the others too. */
 export function slowBalancerOf(view: PodView): SlowBalancer | undefined {
   const { apps, services: { balancers } } = view;
   // A gateway's proxy drains by itself after SIGTERM.

@@ -15,7 +15,7 @@ export function callsPort(container: Container, port: number): boolean {
   return has(`${loopback}[: /]${port}(?!\\d)`) || (has(`(?:host[= ]|-h ?)${loopback}(?![:\\w.])`) && has(`(?:port[= ]|-p ?)${port}(?!\\d)`));
 }
 
-/** Whether the app's own command may hold it back until the sidecar is up. It errs towards yes. */
+/** Whether the app's own command may wait until the sidecar is up. When in doubt, the answer is yes. */
 export function waitsFor({ container, wrapper }: ContainerView, sidecar: KnownSidecar): boolean {
   if (wrapper?.waitsFor.includes(sidecar.name)) return true;
   const { calls, loops } = traceContainer(container);

@@ -135,7 +135,7 @@ function isVaultInjected({ namespace }: PodView, pod: PodTemplate): boolean {
   return tokenAnnotationsOf(pod, namespace).some(({ sidecar }) => sidecar === VAULT_AGENT_NAME);
 }
 
-/** A container that is in the pod has had the secrets so far, and only a known sidecar shows all that it reads. */
+/** Assume that a container of the user's pod reads Vault's secrets, unless it is a known sidecar whose settings show otherwise. */
 function mayReadVaultSecrets(view: PodView, pod: PodTemplate, container: Container): boolean {
   const isInPod = view.containers.some(({ name }) => name === container.name);
   return secretFoldersOf(pod).some((folder) => allText(container).includes(folder)) ||

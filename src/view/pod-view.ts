@@ -46,7 +46,7 @@ export interface PodView extends Workload {
   readonly proxy?: ProxyView;
   /** `proxy`, if it is an ordinary container. */
   readonly legacyProxy?: ProxyView;
-  /** In place of `proxy`, where the proxy is itself an app. */
+  /** Set in place of `proxy` for a gateway, whose proxy is the app. */
   readonly gateway?: ProxyView;
 }
 
@@ -134,7 +134,7 @@ export function podField({ templatePath }: Workload, ...path: FieldPath): FieldP
 export interface HookView {
   readonly owner: ContainerView;
   readonly phase: HookPhase;
-  /** As it is written. `owner.steps` has what a chain of ours runs. */
+  /** The handler as it is written. If it is our `chain` script, `owner.steps` has the steps that it runs. */
   readonly handler: Handler;
   readonly field: FieldPath;
 }

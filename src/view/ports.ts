@@ -6,7 +6,7 @@ import { injectedSidecarsOf, knownSidecarIn } from '../programs/sidecars';
 
 // The ports of a pod's one network namespace.
 
-/** An address with a host is one to call, and so is one of the paths that an auth proxy serves. */
+/** An address with a host, or with a path that an auth proxy serves, is one that the container calls and does not listen on. */
 const CALLED = /\b(?!localhost\b)[a-z][\w.-]*:\d+|:\d+\/(?:quitquitquit|startup|readiness|liveness)\b/gi;
 
 /** Every port that the container may be listening on. It errs towards too many, as it only steers the choice of a free port. */

@@ -38,7 +38,7 @@ export function spellsOutQuit(text: string, { quit, proxy }: QuitTarget): boolea
   return (quit !== undefined && namesEndpoint(text, quit)) || Boolean(proxy?.facts.tools?.quits?.test(text));
 }
 
-/** The same, or just the path, since the address may be in a variable. */
+/** Whether the text has the quit endpoint, a tool for it, or just its path, since the address may be in a variable. */
 export function mentionsQuit(text: string, target: QuitTarget): boolean {
   return spellsOutQuit(text, target) || (target.quit !== undefined && mentionsEndpoint(text, target.quit));
 }
@@ -48,7 +48,7 @@ export function namesEndpoint(text: string, { port, path }: Endpoint): boolean {
   return text.includes(`:${port}${path}`) || text.includes(` ${port} ${path}`);
 }
 
-/** The same, or with the address in a variable. The path on a different port is ignored. */
+/** Whether the text has the quit endpoint, with its port or with the address in a variable. The path on a different port is ignored. */
 export function mentionsEndpoint(text: string, endpoint: Endpoint): boolean {
   return namesEndpoint(text, endpoint) || text.split(endpoint.path).slice(0, -1).some((before) => !/\d ?$/.test(before.slice(-2)));
 }

@@ -41,7 +41,7 @@ export function referencesOf(view: PodView): Reference[] {
     objectsOf(container.env).forEach(({ valueFrom }, at) => addSources(valueFrom as Json | undefined, 'KeyRef', [...field, 'env', at]));
     const text = commandText(container);
     if (/wait|until|while/.test(`${container.image} ${text}`)) found.push(...[...text.matchAll(AWAITED_JOB)].map(([, name]) => ({ id: `Job/${name}`, field })));
-    // A server can start before the Services that it calls. Work that has to end cannot.
+    // A server can start before the Services that it calls. A Job or an init container cannot finish without them.
     if (isJob || role === 'init') found.push(...[...allText(container).matchAll(HOST)].map(([, name]) => ({ id: `Service/${name}`, field })));
   }
   return found.filter(({ id }, at) => found.findIndex((other) => other.id === id) === at);

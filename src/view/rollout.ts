@@ -32,7 +32,7 @@ export function strategyOf({ object, facts }: Workload): Strategy | undefined {
   };
 }
 
-/** Whether a number or a percentage of pods is none, however many there are. */
+/** Whether a number or a percentage of pods comes to zero, whatever the replica count. */
 export function isZero(limit: unknown): boolean {
   return podCount(limit, 1, Math.ceil) === 0;
 }

@@ -69,7 +69,7 @@ export async function checkCommand(paths: readonly string[], flags: CheckFlags, 
   }
   const baselineFile = writeBaseline ?? baseline;
   const { fresh, stale } = applyBaseline(reports, baselineFile === undefined ? [] : readBaseline(baselineFile));
-  // A baseline names no files. It is taken to be all for this run if it is in a folder of the run, or is named for a pipe.
+  // A baseline names no files. Assume that this run covers all of it if it is in a checked folder, or the input is piped.
   const isWhole = paths.every((path) => path === '-') ? flags.baseline !== undefined : paths.some((path) => isWithin(path, baselineFile ?? '.'));
   for (const entry of isWhole ? stale : staleInPart(stale, input, reports)) terminal.stderr.write(`${printable(describeStale(entry))}\n`);
 
@@ -100,7 +100,7 @@ function destinationOf(paths: readonly string[], { fix, diff }: CheckFlags): Des
 
 /**
  * The entries that a run over some of the files shows to be stale: their object is in it, and has no such finding left.
- * The rest of a count may be for an object of the same name elsewhere.
+ * The unused part of an entry's count may be for an object of the same name in another file.
  */
 function staleInPart(stale: readonly BaselineEntry[], { manifests, owners }: Input, reports: readonly Report<Manifest>[]): BaselineEntry[] {
   if (stale.length === 0) return [];

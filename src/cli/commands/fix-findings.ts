@@ -16,7 +16,7 @@ export interface Fixes {
   readonly notices: readonly Report<Manifest>[];
 }
 
-/** What `check --fix` makes of the input. The config's policy has no say, but for which workloads to leave out and how to wrap a command. */
+/** The input after `check --fix`. Of the config's policy, it uses only which workloads to leave out and how to wrap a command. */
 export function fixReported(input: Input, reported: Reported, unsafeFixes: boolean): Fixes {
   const found = reported(checkAll(input)).filter(({ remedy }) => remedy && (remedy.safe || unsafeFixes));
   // The engine fills in placeholders in a copy of a manifest, which keeps its address.

@@ -48,7 +48,7 @@ export class Clusters {
     const field = target.field ?? [];
     if (field[0] === 'kubernetesVersion' && this.flags.kubernetes !== undefined) throw new InputError(`--kubernetes: ${target.problem}`, target.fix);
     if (field[0] === 'mesh' && this.flags.mesh !== undefined) {
-      // The reader's own words would be of the keys in a file.
+      // The reader's own error would name keys of the config file, and not flags.
       const isForm = /^mesh(Options)? is /.test(target.problem);
       throw new InputError(isForm ? `--mesh is ${JSON.stringify(this.flags.mesh)}.` : `--mesh: ${target.problem}`, isForm ? `Write it as in ${MESH_FORMS}.` : target.fix);
     }

@@ -18,7 +18,7 @@ export const CONFIG_VERSION = 1;
 export type Policy = ReturnType<typeof readOptions>;
 
 export interface Config {
-  /** The keys of a target that stand at the top. They are read once the flags have had their say. */
+  /** The keys of a target at the top level of the file. They are read after the flags have overridden them. */
   readonly target: Json;
   readonly targets: readonly { readonly matches: (file: string) => boolean; readonly target: Json }[];
   readonly isIgnored: (file: string) => boolean;

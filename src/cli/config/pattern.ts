@@ -22,7 +22,7 @@ export class PathPattern {
     return isMatch;
   }
 
-  /** On the disk, since a run over a few files says nothing of a pattern that is for others. */
+  /** Match against the disk and not the input, since a pattern may be for files outside this run. */
   public matchesAnyPath(): boolean {
     const start = resolve(this.folder, picomatch.scan(this.text).base);
     return this.hasMatched || (existsSync(start) && (this.matches(start) || this.matchesBelow(start)));

@@ -8,7 +8,7 @@ import { metadataOf } from '../../kubernetes/metadata';
 export interface Group {
   readonly cluster: Cluster;
   readonly members: readonly Manifest[];
-  /** Its objects that a controller has made from other ones. They are no members, and nobody's neighbours. */
+  /** Its objects that a controller has made from other ones. They do not count as members or as neighbours. */
   readonly copies: readonly Manifest[];
   /** The objects of other groups that could be deployed with them. */
   readonly neighbours: readonly Manifest[];

@@ -58,7 +58,7 @@ function isObject(value: unknown): value is Json {
   return isJson(value) && isText(value.apiVersion) && isText(value.kind) && groupOf(value.apiVersion) !== 'kustomize.config.k8s.io';
 }
 
-/** What keeps a document that is plainly meant for an object from being one. To skip it would hide a workload. */
+/** Why a document that is clearly meant to be a Kubernetes object is not one. Skipping it silently would hide a workload. */
 function lackingKey(map: Json): string | undefined {
   const keys = Object.keys(map).map((key) => key.trim().toLowerCase());
   const isMeant = ['apiversion', 'kind', 'metadata', 'spec'].filter((key) => keys.includes(key)).length >= 3;

@@ -22,7 +22,7 @@ export interface Reading {
 }
 
 export class Placeholders {
-  /** The first gives each placeholder a number of its own. It is the only one if there is no placeholder. */
+  /** The first reading gives each placeholder a number of its own. It is the only reading if there is no placeholder. */
   public readonly readings: Reading[];
   private readonly holders: Set<Manifest>;
   private readonly names: unknown[];

@@ -2,7 +2,7 @@ import { Json } from '../../kubernetes/json';
 import { isListKind } from '../../kubernetes/workload';
 import { readsKind } from '../../rules/misspelt';
 
-/** Shorter documents are parsed whatever their kind, so that a slip in one that a person wrote is still reported. */
+/** Shorter documents are parsed whatever their kind, so that a syntax error in a handwritten one is still reported. */
 export const SKIM_FROM = 32 * 1024;
 
 /**

@@ -26,7 +26,7 @@ export function writeFiles(files: readonly NewText[]): void {
         staged.push({ path, real, copy });
         writeFileSync(copy, text, { mode: old?.mode, flush: true });
         if (!old) return;
-        // Not every user may give a file away, and the text matters more.
+        // Only some users may change a file's owner. Writing the text matters more than keeping the owner.
         attempt(() => onFile(copy, 'written', () => chownSync(copy, old.uid, old.gid)));
         chmodSync(copy, old.mode);
       });

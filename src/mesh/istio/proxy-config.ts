@@ -12,7 +12,7 @@ export const EXIT_ON_ZERO = 'EXIT_ON_ZERO_ACTIVE_CONNECTIONS';
 
 const FIELD = ['annotations', PROXY_CONFIG];
 
-/** The one annotation in which all of a pod's proxy configuration has to meet, ours and the user's. */
+/** The one annotation that holds all of a pod's proxy configuration, so our settings have to be merged with the user's. */
 export class ProxyConfig {
   /** A note for each number or boolean that stood in a string field. Istio would reject the pod over it, so `save()` quotes it. */
   public readonly quoted: SettingFault[] = [];

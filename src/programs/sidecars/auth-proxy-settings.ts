@@ -3,7 +3,7 @@ import { StartedProgram } from './started-program';
 import { Container } from '../../kubernetes/pod-types';
 import { flagValue, UNKNOWN } from '../../shell';
 
-/** The settings of one of Google's auth proxies. Each flag has a variable too, and beats it. */
+/** The settings of one of Google's auth proxies. Each flag also has a variable, which the flag overrides. */
 export class AuthProxySettings {
   constructor(private readonly container: Container, public readonly started: StartedProgram, private readonly variablePrefix: string) {}
 

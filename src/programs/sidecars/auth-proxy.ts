@@ -164,7 +164,7 @@ function setUp(instance: Instance, duties: SidecarDuties): SidecarSetup {
 
   let probePort: number | undefined;
   const hasProbe = container.startupProbe || container.readinessProbe || (container.livenessProbe && settings.mayHaveMore);
-  // A probe of the health check needs it on. The user may have written that probe while the flag was ours.
+  // A probe of the health check needs the flag. The user may have written that probe when an earlier run had added the flag.
   const probed = PROBE_FIELDS.map((field) => container[field]?.httpGet).find((get) => HEALTH_PATHS.includes(get?.path ?? '') && typeof get?.port === 'number');
   if ((!hasProbe || (probed && settings.isOn('health-check') === false)) && !settings.hasConfigFile) {
     const servesHttp = settings.isOn('health-check') || settings.isOn('prometheus');

@@ -37,7 +37,7 @@ export const vaultAgent: SidecarProgram = {
     // With a ConfigMap the injector writes no configuration, so its annotation cannot open the endpoint.
     const canQuit = port !== undefined && !setting(pod, 'agent-configmap');
     const revokes = isOn(pod, 'agent-revoke-on-shutdown');
-    // The files that it wrote outlast it. The app misses it only as a proxy, or once it has revoked their leases.
+    // The files that the agent wrote stay after it stops. The app needs it running only as a proxy, or if stopping revokes the leases.
     const needed = revokes || isOn(pod, 'agent-cache-enable');
     return [{
       id: this.id,
