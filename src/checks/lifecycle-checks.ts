@@ -148,7 +148,7 @@ function notInBaseline(scope: IConstruct, reports: readonly ScopeReport[], file:
   return fresh;
 }
 
-/** Returns what gives those of `find`'s reports that the baseline does not accept. */
+/** Returns a function that gives the reports of `find` that the baseline does not accept. */
 function shareBaseline(checks: IConstruct, file: string, find: () => ScopeReport[]): () => ScopeReport[] {
   const root = rootOf(checks);
   const baselines = BASELINES.getOrCreate(root, () => new Map());

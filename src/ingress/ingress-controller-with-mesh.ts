@@ -26,7 +26,7 @@ import { addDisruptionBudget } from '../workloads/disruption-budget';
 import { dropNamespace } from '../workloads/grant';
 import { surgeOnly } from '../workloads/mesh-aware-deployment';
 
-/** Cloud load balancers take longer to let go of a pod than kube-proxy does. */
+/** Cloud load balancers take longer than kube-proxy to stop sending to a pod. */
 const PRE_STOP_DELAY = 15;
 
 const NO_GATEWAY_FIX = 'Set gatewayApi, if only to {}.';

@@ -1,6 +1,6 @@
 import { InputError } from './input-error';
 
-/** The result of `read`, or the fault that it found. What stops the transform is only a finding here. */
+/** The result of `read`, or the `InputError` that it threw. The checks report such an error as a finding. */
 export function attempt<T>(read: () => T): T | InputError {
   try {
     return read();

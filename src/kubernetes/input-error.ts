@@ -8,7 +8,7 @@ const MARK = Symbol.for('cdk8s-lifecycle.InputError');
  * The layers that find these know nothing of constructs, so the front ends add the construct's path or the file.
  */
 export class InputError extends Error {
-  /** By a shared mark, so that two loaded copies of the library agree. */
+  /** Recognises the error by a shared mark and not by its class, so that two loaded copies of the library agree. */
   public static [Symbol.hasInstance](value: unknown): boolean {
     return value instanceof Error && MARK in value;
   }

@@ -109,7 +109,7 @@ function entriesOf(value: unknown, path: FieldPath): [string, unknown][] {
   return Object.entries(value);
 }
 
-/** The known word that is fewest edits away, if a slip could explain them. */
+/** The known word that is fewest edits away, if it is close enough to be a typo. */
 function closest(word: string, known: readonly string[]): string | undefined {
   const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
   return known.map((name) => ({ name, edits: editDistance(plain(word), plain(name)) }))

@@ -19,7 +19,7 @@ export enum SidecarMode {
   AUTO = 'AUTO',
   /** Init containers with `restartPolicy: Always`. On Kubernetes 1.28 this says that the feature gate is on. */
   NATIVE = 'NATIVE',
-  /** Ordinary containers. The way out for clusters whose webhooks drop `restartPolicy`. */
+  /** Ordinary containers. Use this for clusters whose webhooks drop `restartPolicy`. */
   LEGACY = 'LEGACY',
 }
 

@@ -50,7 +50,7 @@ export interface PodLifecycleOptions {
   readonly waitForApiServer?: boolean;
 
   /**
-   * How long the app keeps serving once its pod is deleted, while endpoints and load balancers let go of it.
+   * How long the app keeps serving once its pod is deleted, while Services and load balancers stop sending to it.
    *
    * A sleep that a container's preStop hook already has counts towards it.
    *

@@ -61,7 +61,7 @@ export class Backends {
     return this.byService.get(service)?.hasServer ?? false;
   }
 
-  /** Each name once, with the first of these Services that targets it in vain. */
+  /** Each missing port name once, with the first of these Services that targets it. */
   public deadTargets(services: PodServices): DeadTarget[] {
     if (!this.dead.has(services)) {
       const all = services.all.flatMap((service) => service.ports.flatMap(({ targetPort: name }) =>

@@ -148,7 +148,7 @@ export class ManifestIndex {
     return this.defaultRequests.has(keyOf(namespace, resource));
   }
 
-  /** The fewest pods that a workload with `spec.replicas` runs while it runs any. Undefined if that cannot be read. */
+  /** The lowest replica count above zero that a workload with `spec.replicas` may have. Undefined if that cannot be read. */
   public fewestReplicas(workload: Json): number | undefined {
     const replicas = wholeNumber(valueAt(workload, ['spec', 'replicas']) ?? 1);
     const borrower = this.borrowerOf(workload);

@@ -4,7 +4,7 @@ import { Json, valueAt } from '../kubernetes/json';
 import { groupOf } from '../kubernetes/kinds';
 import { metadataOf, stringsOf } from '../kubernetes/metadata';
 
-// What the rules need of each object around a pod. A malformed one counts for as much as can be read of it.
+// What the rules need of each object around a pod. Of a malformed object, the parts that can be read are used.
 
 export interface ServicePort {
   readonly name?: string;
@@ -111,7 +111,7 @@ export interface Autoscaler {
   readonly name: string;
   /** With no group, it is taken to mean the workload of that kind and name in any. */
   readonly target: { readonly group?: string; readonly kind?: string; readonly name?: string };
-  /** The fewest pods that it keeps while it keeps any. Undefined if that cannot be read. */
+  /** The lowest replica count above zero that it scales to. Undefined if that cannot be read. */
   readonly minReplicas?: number;
   readonly utilization: readonly Utilization[];
 }

@@ -28,7 +28,7 @@ export interface Place {
   readonly pipe?: 'first' | 'later';
   /** Whether it is in `$(...)`. */
   readonly substituted?: boolean;
-  /** Whether the script provides for its failure: with `if`, `while`, `!` or `||`. */
+  /** Whether the script handles its failure: with `if`, `while`, `!` or `||`. */
   readonly tested?: boolean;
   /** Set where it is the action of a trap. */
   readonly trap?: 'exit' | 'signal';

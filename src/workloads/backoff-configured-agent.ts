@@ -47,7 +47,7 @@ export interface BackoffConfiguredAgentProps extends DaemonSetProps, PodLifecycl
 }
 
 /**
- * A DaemonSet for a node agent that goes easy on a struggling API server.
+ * A DaemonSet for a node agent that backs off from an overloaded API server.
  *
  * Unless told otherwise it has its own ServiceAccount with the token mounted, is outside the mesh, and with
  * `hostNetwork` still resolves cluster names.

@@ -6,7 +6,7 @@ import { conflict } from '../metadata';
 
 /** How long the proxy stays after its SIGTERM. */
 export const DRAIN = 'terminationDrainDuration';
-/** The default with EXIT_ON_ZERO_ACTIVE_CONNECTIONS. The proxy starts to count connections only after this time. */
+/** The drain's setting under EXIT_ON_ZERO_ACTIVE_CONNECTIONS. The proxy starts to count connections only after this time. */
 const MINIMUM_DRAIN = 'MINIMUM_DRAIN_DURATION';
 /** How long after its SIGTERM the proxy closes its inbound listeners, however long it stays. */
 const LISTENER_DRAIN = 'drainDuration';
