@@ -9,8 +9,12 @@ export function metadataOf(object: unknown): Metadata {
 }
 
 export function stringsOf(map: unknown): Record<string, string> {
-  const entries = isJson(map) ? Object.entries(map) : [];
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined && typeof value !== 'object').map(([key, value]) => [key, String(value)]));
+  const strings: Record<string, string> = {};
+  if (!isJson(map)) return strings;
+  for (const key of Object.keys(map)) {
+    if (map[key] !== undefined && typeof map[key] !== 'object') strings[key] = String(map[key]);
+  }
+  return strings;
 }
 
 /** What to call an object in a report. A hook Job may have only the beginning of a name. */

@@ -38,7 +38,7 @@ export function holdInjectedSidecars(context: PlanContext, { delay, shutdown, gr
   for (const known of needed) {
     const isDeclared = layout.injected.some(({ name }) => name === known.name);
     const outlastsOwnDelay = !view.isJob && view.apps.every(({ preStop }) => preStop.delay <= known.servesAfterSignal);
-    // A Job's pod may be deleted too. The quit call does not wait for this time.
+    // A Job's pod may be deleted too. A Job that ends by itself does not wait for this time.
     const seconds = isDeclared ? delay + shutdown : outlastsOwnDelay ? delay : 0;
     setUp(context, known, { isJob: view.isJob, quits: false, keepServingFor: Math.min(seconds, gracePeriod) });
     if (isDeclared && known.stopsEarly) {

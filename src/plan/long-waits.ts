@@ -6,17 +6,20 @@ import { podField } from '../view/pod-view';
 
 const LONGEST_QUIET_WAIT = 120;
 
-/** A legacy sidecar cannot see that the app has exited, so it waits for all the time that the app may take. In a Job, the watcher stops it. */
+/**
+ * A legacy sidecar cannot see that the app has exited, so it waits for all the time that the app may take. In a Job, the watcher stops
+ * those of the manifest. It cannot stop daprd, which ignores a quit once SIGTERM has started its wait.
+ */
 export function reportLongWait(context: PlanContext, { budget, sidecars, drain, isAsWritten }: ShutdownPlan, proxy: ProxyPlan | undefined): void {
   const { view, draft, layout, legacyProxy, problems } = context;
-  if (view.isJob || isAsWritten || budget.gracePeriod <= LONGEST_QUIET_WAIT) return;
+  if (isAsWritten || budget.gracePeriod <= LONGEST_QUIET_WAIT) return;
   const isLong = ({ seconds }: { seconds: number }): boolean => seconds - budget.delay > LONGEST_QUIET_WAIT;
   const [sidecar] = [
-    ...sidecars.filter((_, at) => !layout.sidecars[at].native).map(({ name, stopAt }) => ({ name, seconds: stopAt })),
+    ...sidecars.filter((_, at) => !view.isJob && !layout.sidecars[at].native).map(({ name, stopAt }) => ({ name, seconds: stopAt })),
     ...injectedSidecarsOf(draft, view.target.version, view.namespace).filter(({ native }) => !native)
       .map(({ name, servesAfterSignal }) => ({ name, seconds: servesAfterSignal })),
   ].filter(isLong);
-  const waiting = sidecar ?? [{ name: proxy?.name, seconds: legacyProxy ? drain ?? 0 : 0 }].find(isLong);
+  const waiting = sidecar ?? [{ name: proxy?.name, seconds: legacyProxy && !view.isJob ? drain ?? 0 : 0 }].find(isLong);
   if (!waiting) return;
   // A sidecar's wait holds the pod whatever the proxy does.
   const canEndWhenIdle = !sidecar && layout.sidecars.length === 0 && !proxy?.drainIsMinimum && legacyProxy?.facts.settings.includes('exitOnZeroConnections');

@@ -4,6 +4,10 @@ import { Assumptions, Trace, traceCommand, UNKNOWN } from '../shell';
 /** Beyond this a value is taken as unknown, so that variables which repeat each other cannot grow without bound. */
 const LONGEST_EXPANSION = 4096;
 
+/** Several rules trace each container, and they run again for each fix that is tried. The benchmark of `check` fails without this cache. */
+const recentTraces = new Map<string, Trace>();
+const MOST_RECENT_TRACES = 1000;
+
 /** The variables that the manifest gives the container. One from a Secret or the like is `UNKNOWN`. */
 export function environmentOf({ env = [] }: Container): Map<string, string> {
   const values = new Map<string, string>();
@@ -27,6 +31,14 @@ function expandReferences(text: string, values: ReadonlyMap<string, string>): st
  * If they start with a flag, or there are none, the program is `UNKNOWN`.
  */
 export function traceContainer(container: Container, statusOf?: Assumptions['statusOf']): Trace {
+  if (statusOf) return traceAnew(container, statusOf);
+  const key = JSON.stringify([container.command, container.args, container.env]);
+  if (recentTraces.size > MOST_RECENT_TRACES) recentTraces.clear();
+  if (!recentTraces.has(key)) recentTraces.set(key, traceAnew(container));
+  return recentTraces.get(key)!;
+}
+
+function traceAnew(container: Container, statusOf?: Assumptions['statusOf']): Trace {
   const { command = [], args = [] } = container;
   const values = environmentOf(container);
   const entrypoint = command.length === 0 && (args[0] ?? '-').startsWith('-') ? [UNKNOWN] : command;

@@ -90,6 +90,14 @@ describe('a long fixed wait', () => {
 
   test('of the proxy alone is reported with that option', () => expect(warningsOf(LEGACY, {})).toEqual([expect.stringContaining('set proxy.exitOnZeroConnections')]));
 
+  test('in a Job is reported for daprd, which the watcher cannot stop once the pod is deleted, and for no other sidecar', () => {
+    const props = { containers, shutdownTimeout: Duration.minutes(30) };
+    podOf(new MeshAwareJob(chartFor(LEGACY), 'Job', { ...props, sidecars: [Sidecar.fromContainer({ name: 'db', image: 'db', command: ['/db'], portNumber: 5432 })] }));
+    expect(warnings()).toEqual([]);
+    podOf(new MeshAwareJob(chartFor(LEGACY), 'Job', { ...props, sidecars: [Sidecar.dapr()] }));
+    expect(warnings()).toEqual([expect.stringMatching(/daprd is not a native sidecar, so it waits a fixed 1800 s/)]);
+  });
+
   test.each([
     ['native sidecars', NATIVE, { sidecars: [cache] }],
     ['exitOnZeroConnections', LEGACY, { proxy: { exitOnZeroConnections: true } }],

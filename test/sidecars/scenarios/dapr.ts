@@ -62,14 +62,15 @@ export const DAPR: Scenario<SidecarTrial>[] = [
     },
   },
   {
-    name: 'Dapr: in a deleted Job\'s pod daprd outlives the app, and then stops without waiting out its block',
+    name: 'Dapr: in a deleted Job\'s pod daprd outlives the app, and waits out its block unless it is native',
     variants: bothModes('none'),
     async run(t) {
-      new MeshAwareJob(t.chart, 'job', { ...withDapr(t), shutdownTimeout: Duration.seconds(60), containers: [container('app', SLOW_TO_STOP)] });
+      new MeshAwareJob(t.chart, 'job', { ...withDapr(t), shutdownTimeout: Duration.seconds(30), containers: [container('app', SLOW_TO_STOP)] });
       await t.deploy();
       await deleteOnceReady(t);
       t.journal.first('app call-ok');
-      assert.ok(Date.now() - t.journal.first('app stop').at < 60_000, 'the pod outlasted the block');
+      const seconds = (Date.now() - t.journal.first('app stop').at) / 1000;
+      assert.equal(seconds > 29, t.variant.mode === 'legacy', `the pod stayed for ${seconds} s`);
     },
   },
   {
