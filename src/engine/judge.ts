@@ -54,7 +54,8 @@ export function planAndJudge(before: PodView, intent: Intent): Outcome {
   const tryWith = (tried: Intent): Trial => {
     const { plan, object, view } = carryOut(before, tried);
     const findings = runRules(RULES, view);
-    const added = findings.length === 0 || object === before.object ? [] : newFindings(view, findings, before, findingsBefore());
+    const isClean = findings.every(({ severity }) => severity === Severity.INFO);
+    const added = isClean || object === before.object ? [] : newFindings(view, findings, before, findingsBefore());
     return { plan, object, view, intent: tried, findings, added };
   };
   // Keep a default that fixes an error even if it adds a warning, since the error would fail the synth.

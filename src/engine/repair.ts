@@ -117,7 +117,8 @@ function waysOf(report: Report, { safe, edits = [], need }: Remedy, intent: Inte
   const document = { ...report.document, object: applyEdits(report.document.object, edits) };
   if (!need) return [() => ({ object: document.object, safe })];
   const wanted: Need = need.kind === 'delay' ? { ...need, seconds: Math.max(need.seconds, intent.preStopDelay ?? 0) } : need;
-  const view = (): PodView => viewAt(document, report.field, intent, index);
+  let read: PodView | undefined;
+  const view = (): PodView => read ??= viewAt(document, report.field, intent, index);
   return [
     () => {
       const inPlace = meetInPlace(view(), wanted);

@@ -91,7 +91,7 @@ describe('a long fixed wait', () => {
   test('of the proxy alone is reported with that option', () => expect(warningsOf(LEGACY, {})).toEqual([expect.stringContaining('set proxy.exitOnZeroConnections')]));
 
   test('in a Job is reported for daprd, which the watcher cannot stop once the pod is deleted, and for no other sidecar', () => {
-    const props = { containers, shutdownTimeout: Duration.minutes(30) };
+    const props = { containers: [{ image: 'app', command: ['/app'] }], shutdownTimeout: Duration.minutes(30) };
     podOf(new MeshAwareJob(chartFor(LEGACY), 'Job', { ...props, sidecars: [Sidecar.fromContainer({ name: 'db', image: 'db', command: ['/db'], portNumber: 5432 })] }));
     expect(warnings()).toEqual([]);
     podOf(new MeshAwareJob(chartFor(LEGACY), 'Job', { ...props, sidecars: [Sidecar.dapr()] }));

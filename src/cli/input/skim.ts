@@ -4,13 +4,15 @@ import { readsKind } from '../../rules/misspelt';
 
 /** Shorter documents are parsed whatever their kind, so that a syntax error in a handwritten one is still reported. */
 export const SKIM_FROM = 32 * 1024;
+/** Helm has parsed such a document already, and prints none that is not YAML. */
+const FROM_HELM = /^---\r?\n# Source: /;
 
 /**
- * The `apiVersion` and `kind` of a long document that the engine would not read, if its text leaves no doubt of them.
+ * The `apiVersion` and `kind` of a long or rendered document that the engine would not read, if its text leaves no doubt of them.
  * CustomResourceDefinitions and dashboards are most of the bytes in rendered charts, and would take most of the time.
  */
 export function skim(text: string): Json | undefined {
-  if (text.length < SKIM_FROM) return undefined;
+  if (text.length < SKIM_FROM && !FROM_HELM.test(text)) return undefined;
   const head: Json = {};
   for (const [, key, value] of `\n${text}`.matchAll(/\n(apiVersion|kind|\.\.\.|<<)(?:: +["']?([\w./-]+)["']?[ \t]*(?=[\r\n]))?/g)) {
     if (value === undefined || key in head) return undefined;

@@ -40,13 +40,15 @@ export function isUnrendered({ problem }: InputError): boolean {
 
 const TEMPLATE_ACTION = /^(?![ \t]*#).*?(?<!\$)\{\{-?\s*(?:[.$(]|\/\*|(?:if|else|end|range|with|include|template|define|toYaml|tpl|printf|default|required)\b)/m;
 
+const LONG_FILE = 2 ** 20;
+
 /** The parsed text of a file, or of standard input. */
 export class Source {
   public readonly parts: Part[] = [];
   public readonly repeatedKeys: RepeatedKey[] = [];
   private lineIndex?: Lines;
-  /** Trees take much memory, and few are needed. Findings come in order, so the last one is all that is worth keeping. */
-  private parsed?: { part: number; roots: Node[] };
+  /** By part. Trees take much memory, so only those of a short file's workloads are kept from the start. */
+  private readonly trees = new Map<number, Node[]>();
 
   /** Throws an `InputError` with the line of a fault in the text. */
   constructor(public readonly name: string, public readonly text: string) {
@@ -57,6 +59,7 @@ export class Source {
         const head = skim(part);
         const roots = head ? [] : parseYaml(part, budget);
         roots.forEach((root) => this.findRepeatedKeys(root, offset));
+        if (!head && text.length < LONG_FILE && part.includes('containers:')) this.trees.set(this.parts.length, roots);
         this.parts.push({ text: part, offset, values: head ? [head] : roots.map(valueOfRoot) });
       } catch (error) {
         if (!(error instanceof YamlError)) throw error;
@@ -78,8 +81,12 @@ export class Source {
    * @param root the document's value that the path was made for, if it is not the one in the text.
    */
   public linesOf({ part, document, path }: Address, root?: unknown): { first: number; last: number } {
-    if (this.parsed?.part !== part) this.parsed = { part, roots: parseYaml(this.parts[part].text) };
-    const { start, end } = locate(this.parsed.roots[document], path, root);
+    if (!this.trees.has(part)) {
+      // Findings come in order, so a long file needs only its latest tree.
+      if (this.text.length >= LONG_FILE) this.trees.clear();
+      this.trees.set(part, parseYaml(this.parts[part].text));
+    }
+    const { start, end } = locate(this.trees.get(part)![document], path, root);
     const [first, last] = [start, end].map((offset) => this.lines.numberAt(this.parts[part].offset + offset));
     return { first, last };
   }
