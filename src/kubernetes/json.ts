@@ -57,7 +57,10 @@ export function sortedCopy<T>(value: T): T {
 
 /** Whether the two are equal as JSON, whatever the order of their keys. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === 'object' && typeof b === 'object' && JSON.stringify(sortedCopy(a)) === JSON.stringify(sortedCopy(b)));
+  if (Object.is(a, b) || a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => isSame(item ?? null, b[at] ?? null));
+  if (!isJson(a) || !isJson(b)) return false;
+  return Object.keys(a).every((key) => isSame(a[key], b[key])) && Object.keys(b).every((key) => b[key] === undefined || Object.hasOwn(a, key));
 }
 
 /** The keys that have a value. They are few and mostly in order, which suits an insertion sort far better than `sort()`. */

@@ -29,12 +29,11 @@ export type QuitScript =
   | { readonly kind: 'read'; readonly success: Run; readonly failures: readonly Run[] };
 
 export function readQuitScript(container: Container, target: QuitTarget): QuitScript {
-  const declaredEnv = environmentOf(container);
-  const hasScuttleEntrypoint = !container.command && target.proxy !== undefined && setsUpScuttle(declaredEnv) && spellsOutQuit('scuttle', target);
+  const hasScuttleEntrypoint = !container.command && target.proxy !== undefined && setsUpScuttle(environmentOf(container)) && spellsOutQuit('scuttle', target);
   if (!hasScuttleEntrypoint && !mentionsQuit(allText(container), target)) return { kind: 'none' };
   const subject = hasScuttleEntrypoint ? { ...container, command: ['scuttle', 'entrypoint'] } : container;
   const { calls, complete, exported } = traceContainer(subject);
-  const env = new Map([...declaredEnv, ...exported]);
+  const env = new Map([...environmentOf(container), ...exported]);
 
   const isQuit = (call: Call): boolean => isHttpClient(call) && mentionsQuit(textOf(call), target);
   const wrapperQuits = (launcher: CommandLine): QuitsAfter | undefined => {

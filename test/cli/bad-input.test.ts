@@ -77,3 +77,15 @@ test('a long document of a kind that no rule reads is passed over, unless a work
   expect((await cli(['check', ...NO_MESH], `${definition}  open: [\n`)).stdout).toContain('(1 object, 1 file)');
   expect(await failure(['check', ...NO_MESH], definition + WEB)).toContain('A second object starts');
 });
+
+test('what Helm has rendered is parsed only if a rule reads its kind, which includes what a hook needs', async () => {
+  const rendered = (text) => `---\n# Source: shop/templates/all.yaml\n${text}\n`;
+  const role = 'apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nrules: [';
+  expect((await cli(['check', ...NO_MESH], rendered(role))).stdout).toContain('(1 object, 1 file)');
+  expect((await cli(['check', ...NO_MESH], `---\n${role}\n`)).status).toBe(2);
+
+  const hook = 'apiVersion: v1\nkind: Pod\nmetadata: { name: a, annotations: { helm.sh/hook: pre-install } }\n' +
+    'spec: { restartPolicy: Never, serviceAccountName: a, containers: [{ name: a, image: a }] }';
+  const account = 'apiVersion: v1\nkind: ServiceAccount\nmetadata: { name: a }';
+  expect((await cli(['check', ...NO_MESH], rendered(hook) + rendered(account))).stdout).toContain('install-order-deadlock');
+});

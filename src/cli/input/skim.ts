@@ -1,5 +1,6 @@
 import { Json } from '../../kubernetes/json';
 import { isListKind } from '../../kubernetes/workload';
+import { isPodDependency } from '../../manifest-index/install-order';
 import { readsKind } from '../../rules/misspelt';
 
 /** Shorter documents are parsed whatever their kind, so that a syntax error in a handwritten one is still reported. */
@@ -9,7 +10,7 @@ const FROM_HELM = /^---\r?\n# Source: /;
 
 /**
  * The `apiVersion` and `kind` of a long or rendered document that the engine would not read, if its text leaves no doubt of them.
- * CustomResourceDefinitions and dashboards are most of the bytes in rendered charts, and would take most of the time.
+ * CustomResourceDefinitions are most of the bytes in rendered charts, and would take most of the time.
  */
 export function skim(text: string): Json | undefined {
   if (text.length < SKIM_FROM && !FROM_HELM.test(text)) return undefined;
@@ -19,5 +20,6 @@ export function skim(text: string): Json | undefined {
     head[key] = value;
   }
   const { apiVersion, kind } = head;
-  return apiVersion && kind && !isListKind(kind) && !readsKind(apiVersion, kind) ? { apiVersion, kind } : undefined;
+  const isRead = isListKind(kind) || readsKind(apiVersion, kind) || isPodDependency(apiVersion, kind);
+  return apiVersion && kind && !isRead ? { apiVersion, kind } : undefined;
 }

@@ -28,7 +28,8 @@ function property(name: string, { calls, env }: ServerSetup): string | undefined
     return word.startsWith(prefix) && at > 0 ? [[word.slice(prefix.length, at), word.slice(at + 1)]] : [];
   }).reverse();
   const entries = [...after('--', args), ...jsonEntries(env.get('SPRING_APPLICATION_JSON')), ...options.flatMap((words) => after('-D', words)), ...env];
-  return entries.find(([key]) => relaxed(key) === relaxed(name))?.[1];
+  const wanted = relaxed(name);
+  return entries.find(([key]) => key.length >= wanted.length && relaxed(key) === wanted)?.[1];
 }
 
 /** Spring takes a name in kebab case, camel case or capitals, with dots or underscores. */
