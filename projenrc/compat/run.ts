@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { OTHER_LINES } from '../coordinates';
 import { runOnLine } from '../run-on-line';
 import { attempt, inScratchFolder, ROOT, run } from '../shell';
@@ -32,7 +32,15 @@ function exportCommit(folder: string): string {
   run(ROOT, ['git', 'archive', `--output=${folder}.tar`, commit]);
   run(folder, ['tar', '-xf', `${folder}.tar`]);
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  // Those that the project has dropped since go into the folder above, where Node and TypeScript look next.
+  const today = devDependenciesOf(ROOT);
+  const dropped = Object.entries(devDependenciesOf(folder)).filter(([name]) => !(name in today)).map(([name, range]) => `${name}@${range}`);
+  if (dropped.length > 0) run(dirname(folder), ['npm', 'install', '--prefix=.', '--no-save', '--ignore-scripts', ...dropped]);
   return folder;
+}
+
+function devDependenciesOf(project: string): Record<string, string> {
+  return JSON.parse(readFileSync(join(project, 'package.json'), 'utf8')).devDependencies;
 }
 
 /** Runs each of the project's TypeScript examples on its compiled library, or for another line on its source. */
