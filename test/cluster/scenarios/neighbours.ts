@@ -66,7 +66,10 @@ async function refusedEviction(t: Trial): Promise<string | undefined> {
   await t.deploy();
   const { replicas = 1 } = (await t.read('Deployment')).spec;
   await t.podsReady(replicas);
-  await until('the budget to count the pods', async () => (await t.read('PodDisruptionBudget')).status.currentHealthy === replicas);
+  // The controller tells only one of a pod's budgets that the pod is Ready, and the API server refuses such a pod without counting.
+  if (t.chart.toJson().filter(({ kind }) => kind === 'PodDisruptionBudget').length === 1) {
+    await until('the budget to count the pods', async () => (await t.read('PodDisruptionBudget')).status.currentHealthy === replicas);
+  }
   const [pod] = await t.pods();
   const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name: pod.metadata.name } };
   const { ok, stderr } = await api.execute('kubectl', ['create', '--raw', `${api.objectPath(pod)}/eviction`, '-f', '-'], JSON.stringify(eviction));
