@@ -18,6 +18,9 @@ import { atPath } from '../synth/reporting';
 import { ScopeBinding } from '../synth/scope-binding';
 import { asOneRun, watchApp } from '../synth/synth-run';
 
+/** Each loaded package has its own, since Python and Java refuse another package's class as an argument. */
+const HANDLES = new WeakMap<ManagedWorkload, PodLifecycle>();
+
 /** How one workload's pods start, stop and finish. */
 export class PodLifecycle {
   /**
@@ -68,7 +71,8 @@ export class PodLifecycle {
 
   private static at(item: Item): PodLifecycle {
     const workload = ManagedObject.of(item.object).workload(item);
-    return (workload.handle ??= new PodLifecycle(workload)) as PodLifecycle;
+    if (!HANDLES.has(workload)) HANDLES.set(workload, new PodLifecycle(workload));
+    return HANDLES.get(workload)!;
   }
 
   /** The workload's kind, as in `Deployment`. */

@@ -40,9 +40,6 @@ export interface Owner {
 /** All the options, hooks and patches for one workload, and their translation for the engine. */
 export class ManagedWorkload {
   public owner?: Owner;
-  /** The `PodLifecycle`, once the user has asked for it. */
-  public handle?: object;
-
   // The hooks, sidecars and patches that were added through the `PodLifecycle`.
   public readonly sidecars: Call[] = [];
   public readonly hooks: { container: string; phase: HookPhase; toStep(workload: ApiObject): Step }[] = [];
