@@ -4,7 +4,7 @@ import { Assumptions, Trace, traceCommand, UNKNOWN } from '../shell';
 /** Beyond this a value is taken as unknown, so that variables which repeat each other cannot grow without bound. */
 const LONGEST_EXPANSION = 4096;
 
-/** Several rules trace each container, and they run again for each fix that is tried. The benchmark of `check` fails without this cache. */
+/** Traces are cached because several rules trace each container, and the rules run again for each fix that is tried. */
 const recentTraces = new Map<string, Trace>();
 const MOST_RECENT_TRACES = 1000;
 
