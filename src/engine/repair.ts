@@ -52,6 +52,7 @@ export function repair<D extends Document>(
     for (const way of waysOf(fixing, fixing.remedy, intent, index)) {
       const result = attempt(() => {
         const { object, safe } = way();
+        if (object === fixing.document.object) return undefined;
         const document = { ...fixing.document, object };
         const reports = checkDocument(document, index, intent);
         if (countLike(fixing, reports) >= countLike(fixing, among)) return undefined;

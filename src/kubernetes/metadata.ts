@@ -5,7 +5,11 @@ import { Metadata } from './pod-types';
 export function metadataOf(object: unknown): Metadata {
   const metadata = valueAt(object, ['metadata']);
   const { name, namespace } = stringsOf(metadata);
-  return { name, namespace, labels: stringsOf(valueAt(metadata, ['labels'])), annotations: stringsOf(valueAt(metadata, ['annotations'])) };
+  return { name, namespace, labels: stringsOf(valueAt(metadata, ['labels'])), annotations: annotationsOf(object) };
+}
+
+export function annotationsOf(object: unknown): Record<string, string> {
+  return stringsOf(valueAt(object, ['metadata', 'annotations']));
 }
 
 export function stringsOf(map: unknown): Record<string, string> {

@@ -1,5 +1,5 @@
 import { Json } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { annotationsOf } from '../kubernetes/metadata';
 
 // When Helm and Argo CD create an object on a first install. From Helm's pkg/action/hooks.go and gitops-engine's pkg/sync.
 
@@ -34,7 +34,7 @@ export interface Installer {
 }
 
 export function annotationList(object: Json, key: string): string[] {
-  return metadataOf(object).annotations?.[key]?.split(',').map((item) => item.trim()).filter(Boolean) ?? [];
+  return annotationsOf(object)[key]?.split(',').map((item) => item.trim()).filter(Boolean) ?? [];
 }
 
 export const HELM: Installer = {
@@ -68,19 +68,18 @@ export const ARGO_CD: Installer = {
 
 /** Argo CD if either object has its annotations. Otherwise Helm, which creates objects with no hooks all at once. */
 export function installerOf(...objects: Json[]): Installer {
-  const isForArgo = objects.map((object) => metadataOf(object).annotations ?? {})
-    .some((annotations) => ARGO_HOOK in annotations || ARGO_WAVE in annotations);
+  const isForArgo = objects.map(annotationsOf).some((annotations) => ARGO_HOOK in annotations || ARGO_WAVE in annotations);
   return isForArgo ? ARGO_CD : HELM;
 }
 
 /** Whether the object says anything of its turn. */
 export function hasTurn(object: Json): boolean {
-  const { annotations } = metadataOf(object);
-  return annotations !== undefined && (HELM_HOOK in annotations || ARGO_HOOK in annotations || ARGO_WAVE in annotations);
+  const annotations = annotationsOf(object);
+  return HELM_HOOK in annotations || ARGO_HOOK in annotations || ARGO_WAVE in annotations;
 }
 
 /** Both tools ignore a value that is no integer. */
 function rankOf(object: Json, key: string): number | undefined {
-  const text = metadataOf(object).annotations?.[key] ?? '';
+  const text = annotationsOf(object)[key] ?? '';
   return /^[-+]?\d+$/.test(text) ? Number(text) : undefined;
 }

@@ -30,6 +30,7 @@ export const installOrderDeadlock: Rule = {
 };
 
 function comesTooLate(needed: Json, { id, field }: Reference, { object, kind, isJob }: PodView): Fault | undefined {
+  if (!hasTurn(object) && !hasTurn(needed)) return undefined;
   const installer = installerOf(object, needed);
   const [own, other] = [installer.turnOf(object), installer.turnOf(needed)];
   const [release, otherRelease] = [object, needed].map((one) => metadataOf(one).labels?.['app.kubernetes.io/instance']);

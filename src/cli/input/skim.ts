@@ -15,7 +15,7 @@ const FROM_HELM = /^---\r?\n# Source: /;
 export function skim(text: string): Json | undefined {
   if (text.length < SKIM_FROM && !FROM_HELM.test(text)) return undefined;
   const head: Json = {};
-  for (const [, key, value] of `\n${text}`.matchAll(/\n(apiVersion|kind|\.\.\.|<<)(?:: +["']?([\w./-]+)["']?[ \t]*(?=[\r\n]))?/g)) {
+  for (const [, key, value] of text.matchAll(/(?:^|\n)(apiVersion|kind|\.\.\.|<<)(?:: +["']?([\w./-]+)["']?[ \t]*(?=[\r\n]))?/g)) {
     if (value === undefined || key in head) return undefined;
     head[key] = value;
   }

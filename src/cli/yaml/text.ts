@@ -38,7 +38,8 @@ export class Lines {
   private readonly starts = [0];
 
   constructor(private readonly text: string) {
-    for (const { index, 0: lineBreak } of text.matchAll(LINE_BREAK)) this.starts.push(index + lineBreak.length);
+    const lineBreak = new RegExp(LINE_BREAK);
+    while (lineBreak.test(text)) this.starts.push(lineBreak.lastIndex);
   }
 
   /** Counted from 1. */
