@@ -7,7 +7,7 @@ import { Severity } from '../findings/finding';
 import { applyLevels, fails } from '../findings/levels';
 import { InputError, quoted } from '../kubernetes/input-error';
 import { isJson, valueAt } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { identityOf } from '../kubernetes/metadata';
 import { expandList } from '../kubernetes/workload';
 import { NO_OPTIONS } from '../plan/intent';
 import { RECORD_FIELD } from '../record/annotation';
@@ -58,7 +58,7 @@ export class LifecycleChecksPlugin {
         // The CLI's report has no severity.
         recommendation: `${finding.severity}: ${finding.message}`,
         fix: finding.fix,
-        violatingResources: [{ resourceName: metadataOf(object).name ?? '', manifestPath: path, locations: [finding.resource] }],
+        violatingResources: [{ resourceName: identityOf(object).name ?? '', manifestPath: path, locations: [finding.resource] }],
       });
     }
     const count = (severity: Severity): number => reports.filter(({ finding }) => finding.severity === severity).length;

@@ -3,7 +3,7 @@ import { Problem } from '../findings/problem';
 import { Remedy } from '../findings/remedy';
 import { suppressionKey, suppressionReason } from '../findings/suppression';
 import { FieldPath, formatField, Json } from '../kubernetes/json';
-import { displayNameOf, metadataOf } from '../kubernetes/metadata';
+import { displayNameOf, identityOf } from '../kubernetes/metadata';
 import { templatePathsOf } from '../kubernetes/workload';
 import { Target } from '../view/target';
 
@@ -30,7 +30,7 @@ export function toReports<D extends Document>(document: D, problems: readonly Pr
   const { object, path, target } = document;
   const facts = target.kinds.of(object);
   const templatePaths = facts ? templatePathsOf(object, facts) : [];
-  const { namespace } = metadataOf(object);
+  const { namespace } = identityOf(object);
   return problems.flatMap(({ ruleId, severity, message, fix, field, remedy, formerRuleId }) => {
     const reason = suppressionReason(object, templatePaths, ruleId);
     if (reason || (formerRuleId && suppressionReason(object, templatePaths, formerRuleId))) return [];

@@ -1,5 +1,5 @@
 import { FieldPath, Json, valueAt } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { annotationsOf } from '../kubernetes/metadata';
 
 /** The annotation whose value is the reason. Users keep it in their manifests, so its form never changes. */
 export function suppressionKey(ruleId: string): string {
@@ -8,6 +8,6 @@ export function suppressionKey(ruleId: string): string {
 
 /** The reason on the object or on a pod template, which is all that some charts let a user annotate. It may be blank. */
 export function suppressionReason(object: Json, templatePaths: readonly FieldPath[], ruleId: string): string | undefined {
-  const reasons = [[], ...templatePaths].flatMap((path) => metadataOf(valueAt(object, path)).annotations?.[suppressionKey(ruleId)]?.trim() ?? []);
+  const reasons = [[], ...templatePaths].flatMap((path) => annotationsOf(valueAt(object, path))[suppressionKey(ruleId)]?.trim() ?? []);
   return reasons.find(Boolean) ?? reasons[0];
 }

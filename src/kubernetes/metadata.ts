@@ -1,11 +1,16 @@
-import { isJson, valueAt } from './json';
+import { isJson, Json, valueAt } from './json';
 import { Metadata } from './pod-types';
 
 /** What can be read of an object's or a template's metadata, whatever its shape. */
 export function metadataOf(object: unknown): Metadata {
-  const metadata = valueAt(object, ['metadata']);
-  const { name, namespace } = stringsOf(metadata);
-  return { name, namespace, labels: stringsOf(valueAt(metadata, ['labels'])), annotations: annotationsOf(object) };
+  const { name, namespace } = identityOf(object);
+  return { name, namespace, labels: stringsOf(valueAt(object, ['metadata', 'labels'])), annotations: annotationsOf(object) };
+}
+
+/** Cheaper than `metadataOf()`, which copies the labels and annotations. */
+export function identityOf(object: unknown): Pick<Metadata, 'name' | 'namespace'> {
+  const metadata = (object as { metadata?: Json } | undefined)?.metadata;
+  return { name: textOf(metadata?.name), namespace: textOf(metadata?.namespace) };
 }
 
 export function annotationsOf(object: unknown): Record<string, string> {
@@ -16,9 +21,14 @@ export function stringsOf(map: unknown): Record<string, string> {
   const strings: Record<string, string> = {};
   if (!isJson(map)) return strings;
   for (const key of Object.keys(map)) {
-    if (map[key] !== undefined && typeof map[key] !== 'object') strings[key] = String(map[key]);
+    const text = textOf(map[key]);
+    if (text !== undefined) strings[key] = text;
   }
   return strings;
+}
+
+function textOf(value: unknown): string | undefined {
+  return value === undefined || typeof value === 'object' ? undefined : String(value);
 }
 
 /** What to call an object in a report. A hook Job may have only the beginning of a name. */

@@ -10,7 +10,7 @@ import { isUnattached, soundsUnattached } from './storage';
 import { wholeNumber } from './values';
 import { Json, valueAt } from '../kubernetes/json';
 import { groupOf, KNOWN_KINDS } from '../kubernetes/kinds';
-import { metadataOf } from '../kubernetes/metadata';
+import { identityOf, metadataOf } from '../kubernetes/metadata';
 import { Metadata } from '../kubernetes/pod-types';
 
 /** The API group of each kind that the index reads. */
@@ -95,7 +95,7 @@ export class ManifestIndex {
   }
 
   public autoscalersFor(workload: Json): Autoscaler[] {
-    const { name, namespace } = metadataOf(workload);
+    const { name, namespace } = identityOf(workload);
     const group = groupOf(workload.apiVersion);
     return sortedByName(this.autoscalers.find(namespace, name)
       .filter(({ target }) => target.kind === workload.kind && (target.group ?? group) === group));
@@ -114,7 +114,7 @@ export class ManifestIndex {
 
   /** The objects of any kind with this id, as in `Secret/token`. */
   public find(namespace: string | undefined, id: string): readonly Json[] {
-    this.derived.byId ??= this.fileAll((object) => `${object.kind}/${metadataOf(object).name}`);
+    this.derived.byId ??= this.fileAll((object) => `${object.kind}/${identityOf(object).name}`);
     return this.derived.byId.find(namespace, id);
   }
 
@@ -134,7 +134,7 @@ export class ManifestIndex {
       const path = KNOWN_KINDS.find(object.apiVersion, object.kind)?.borrowsPodsAt;
       return path && valueAt(object, path) ? `${valueAt(object, [...path, 'kind'])}/${valueAt(object, [...path, 'name'])}` : undefined;
     });
-    const { name, namespace } = metadataOf(workload);
+    const { name, namespace } = identityOf(workload);
     return this.derived.borrowers.find(namespace, `${workload.kind}/${name}`).find((other) => KNOWN_KINDS.of(workload) && other !== workload);
   }
 
@@ -185,7 +185,7 @@ export class ManifestIndex {
 
   private fileAll(nameOf: (object: Json) => string | undefined): ByName<Json> {
     const filed = new ByName<Json>();
-    this.all.forEach((object) => filed.add(metadataOf(object).namespace, nameOf(object), object));
+    this.all.forEach((object) => filed.add(identityOf(object).namespace, nameOf(object), object));
     return filed;
   }
 

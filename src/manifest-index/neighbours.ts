@@ -2,7 +2,7 @@ import { equalTo, Labels, readLabelSelector, Selector } from './selector';
 import { objectsOf, wholeNumber } from './values';
 import { Json, valueAt } from '../kubernetes/json';
 import { groupOf } from '../kubernetes/kinds';
-import { metadataOf, stringsOf } from '../kubernetes/metadata';
+import { annotationsOf, stringsOf } from '../kubernetes/metadata';
 
 // What the rules need of each object around a pod. Of a malformed object, the parts that can be read are used.
 
@@ -39,7 +39,7 @@ export function readService(object: Json, name: string): Service {
     name,
     type,
     ports,
-    annotations: metadataOf(object).annotations ?? {},
+    annotations: annotationsOf(object),
     // Kubernetes ignores the selector of an ExternalName Service.
     selector: type === 'ExternalName' ? [] : equalTo(valueAt(object, ['spec', 'selector'])),
     loadBalancerClass,
@@ -73,7 +73,7 @@ export interface Ingress {
 }
 
 export function readIngress(object: Json, name: string): Ingress {
-  const { annotations = {} } = metadataOf(object);
+  const annotations = annotationsOf(object);
   const paths = objectsOf(valueAt(object, ['spec', 'rules'])).flatMap((rule) => objectsOf(valueAt(rule, ['http', 'paths'])));
   const backends = [valueAt(object, ['spec', 'defaultBackend']), ...paths.map((path) => path.backend)];
   return {
@@ -120,7 +120,7 @@ export function readHorizontalPodAutoscaler(object: Json, name: string): Autosca
   const metrics = objectsOf(valueAt(object, ['spec', 'metrics']));
   // autoscaling/v1 has no list of metrics, and keeps any beyond CPU in an annotation.
   const { minReplicas = '1', targetCPUUtilizationPercentage } = stringsOf(object.spec);
-  const hasOthers = metrics.length > 0 || metadataOf(object).annotations?.['autoscaling.alpha.kubernetes.io/metrics'] !== undefined;
+  const hasOthers = metrics.length > 0 || annotationsOf(object)['autoscaling.alpha.kubernetes.io/metrics'] !== undefined;
   return {
     kind: 'HorizontalPodAutoscaler',
     name,

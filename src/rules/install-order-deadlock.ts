@@ -1,7 +1,7 @@
 import { Fault, Rule, warning } from './rule';
 import { unsafeEdits } from '../findings/remedy';
 import { Json } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { identityOf, metadataOf } from '../kubernetes/metadata';
 import { hasTurn, HELM, installerOf } from '../manifest-index/install-order';
 import { PodView } from '../view/pod-view';
 import { Reference, referencesOf } from '../view/references';
@@ -38,7 +38,7 @@ function comesTooLate(needed: Json, { id, field }: Reference, { object, kind, is
   // Of its hooks, Helm waits only for Jobs and Pods.
   if (installer === HELM && own.phase !== 0 && !isJob) return undefined;
 
-  const byName = installer.goesByName && own.phase !== 0 && String(metadataOf(object).name) < String(metadataOf(needed).name);
+  const byName = installer.goesByName && own.phase !== 0 && String(identityOf(object).name) < String(identityOf(needed).name);
   const isTie = own.phase === other.phase && own.rank === other.rank;
   if (isTie ? !byName : (own.phase - other.phase || own.rank - other.rank) > 0) return undefined;
   const when = installer === HELM && own.phase === 0 ? `With --wait, Helm creates that only once the ${kind} is ready` : `${installer.name} waits for the ${kind} before it creates that`;

@@ -4,7 +4,7 @@ import { checkCoverage, mayHoldPods, workloadNotCovered } from './workload-not-c
 import { Problem } from '../findings/problem';
 import { Json } from '../kubernetes/json';
 import { KindTable, KNOWN_KINDS } from '../kubernetes/kinds';
-import { metadataOf } from '../kubernetes/metadata';
+import { identityOf } from '../kubernetes/metadata';
 import { isNeighbourKind, NEIGHBOUR_KINDS } from '../manifest-index/manifest-index';
 import { Target } from '../view/target';
 
@@ -38,7 +38,7 @@ export function checkKindAndNamespace(object: Json, target: Target): Problem[] {
 function misspellings(object: Json, kind: string): Fault[] {
   if (kind !== object.kind) return [warning(['kind'], `The kind is ${JSON.stringify(object.kind)}, so the checks skip the object.`, `Write "${kind}".`)];
   const key = kind === 'Namespace' ? 'name' : 'namespace';
-  const namespace = metadataOf(object)[key];
+  const namespace = identityOf(object)[key];
   // A placeholder is filled in after synth.
   if (!namespace || /^[a-z\d-]+$|[${<]/.test(namespace)) return [];
   return [warning(['metadata', key], `${JSON.stringify(namespace)} cannot be a namespace.`, 'Use lower-case letters, digits and dashes.')];

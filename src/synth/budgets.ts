@@ -13,7 +13,7 @@ import { nearest } from '../engine/options/layers';
 import { hasFeature } from '../kubernetes/features';
 import { InputError } from '../kubernetes/input-error';
 import { isSame, Json, valueAt } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { identityOf, metadataOf } from '../kubernetes/metadata';
 import { KubernetesVersion } from '../kubernetes/version';
 import { ManifestIndex } from '../manifest-index/manifest-index';
 import { takesBudget } from '../plan/idle-options';
@@ -72,7 +72,7 @@ function budgetFor(item: Item, calls: readonly Call[]): Json | undefined {
   if (asking.some((call) => !isSame(call.budget, budget))) throw new InputError('The workload is given conflicting values for disruptionBudget.', 'Set it in one place.');
   checkAmounts(budget!);
 
-  const { namespace } = metadataOf(json);
+  const { namespace } = identityOf(json);
   const { labels = {} } = metadataOf(valueAt(json, facts.templatePaths[0]));
   const [own] = ownBudgets(item.object).budgetsFor(namespace, labels);
   if (own && scopeDepth === undefined) {

@@ -49,7 +49,7 @@ export function command(folder: string): Row[] {
   mkdirSync(join(folder, 'charts'));
   files.forEach((file, index) => symlinkSync(file, join(folder, 'charts', `${index}.yaml`)));
   const megabytes = Math.round(files.reduce((total, file) => total + statSync(file).size, 0) / 1e6);
-  const times = compare(7, check('charts'), timed(/\[CRITICAL\]/, 'kube-score', 'score', ...files));
+  const times = compare(21, check('charts'), timed(/\[CRITICAL\]/, 'kube-score', 'score', ...files));
   return [
     ...rows,
     { work: `\`check\` of ${files.length} rendered charts, ${megabytes} MB`, against: '`kube-score score`', limit: 0.75, ...times },

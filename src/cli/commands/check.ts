@@ -5,7 +5,7 @@ import { applyBaseline, BaselineEntry, checkReplaceable, describeStale, formatBa
 import { applyLevels, fails, Levels, reportedUnder } from '../../findings/levels';
 import { printable } from '../../findings/printable';
 import { InputError } from '../../kubernetes/input-error';
-import { metadataOf } from '../../kubernetes/metadata';
+import { identityOf } from '../../kubernetes/metadata';
 import { locateReport, tally, withProposal } from '../formats/located';
 import { formatMarkdown } from '../formats/markdown';
 import { formatSarif } from '../formats/sarif';
@@ -104,6 +104,6 @@ function destinationOf(paths: readonly string[], { fix, diff }: CheckFlags): Des
  */
 function staleInPart(stale: readonly BaselineEntry[], { manifests, owners }: Input, reports: readonly Report<Manifest>[]): BaselineEntry[] {
   if (stale.length === 0) return [];
-  const seen = new Set(manifests.map((manifest) => JSON.stringify([owners.resourceOf(manifest), metadataOf(manifest.object).namespace])));
+  const seen = new Set(manifests.map((manifest) => JSON.stringify([owners.resourceOf(manifest), identityOf(manifest.object).namespace])));
   return stale.filter((entry) => seen.has(JSON.stringify([entry.resource, entry.namespace])) && !reports.some((report) => isEntryFor(entry, report)));
 }

@@ -6,7 +6,7 @@ import { Fixable } from '../../findings/finding';
 import { notice } from '../../findings/notices';
 import { attempt } from '../../kubernetes/attempt';
 import { InputError } from '../../kubernetes/input-error';
-import { metadataOf } from '../../kubernetes/metadata';
+import { identityOf } from '../../kubernetes/metadata';
 import { ManifestIndex } from '../../manifest-index/manifest-index';
 import { Intent, NO_OPTIONS } from '../../plan/intent';
 import { intentFor } from '../config/intent';
@@ -74,9 +74,9 @@ export function checkAll(input: Input): Checked[] {
 function neighbourEditor(manifests: readonly Manifest[]): (report: Report<Manifest>) => Proposal | undefined {
   let byId: Map<string, Manifest[]> | undefined;
   return ({ remedy, document }) => {
-    byId ??= groupBy(manifests, ({ object }) => [`${metadataOf(object).namespace}/${object.kind}/${metadataOf(object).name}`]);
+    byId ??= groupBy(manifests, ({ object }) => [`${identityOf(object).namespace}/${object.kind}/${identityOf(object).name}`]);
     const { edits = [], safe } = remedy!;
-    const [manifest, twin] = byId.get(`${metadataOf(document.object).namespace}/${edits[0].of!.kind}/${edits[0].of!.name}`) ?? [];
+    const [manifest, twin] = byId.get(`${identityOf(document.object).namespace}/${edits[0].of!.kind}/${edits[0].of!.name}`) ?? [];
     return manifest && !twin ? { fixable: safe ? Fixable.SAFE : Fixable.UNSAFE, manifest, object: applyEdits(manifest.object, edits) } : undefined;
   };
 }

@@ -2,7 +2,7 @@ import { groupBy } from './group-by';
 import { Manifest } from './manifest';
 import { Input } from './manifests';
 import { Cluster } from '../../engine/options/read-target';
-import { metadataOf } from '../../kubernetes/metadata';
+import { identityOf } from '../../kubernetes/metadata';
 
 /** Objects that have the same neighbours, and so go through the engine together. */
 export interface Group {
@@ -41,5 +41,5 @@ export function inInputOrder<T>({ manifests }: Input, items: readonly T[], manif
 }
 
 function placesOf({ builds, object }: Manifest): string[] {
-  return builds.length === 0 ? [''] : [...new Set(builds.map(({ root, namespace }) => JSON.stringify([root, namespace ?? metadataOf(object).namespace])))];
+  return builds.length === 0 ? [''] : [...new Set(builds.map(({ root, namespace }) => JSON.stringify([root, namespace ?? identityOf(object).namespace])))];
 }

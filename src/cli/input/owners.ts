@@ -3,7 +3,7 @@ import { Report } from '../../engine/report';
 import { suppressionReason } from '../../findings/suppression';
 import { isJson, Json, valueAt } from '../../kubernetes/json';
 import { groupOf } from '../../kubernetes/kinds';
-import { displayNameOf, metadataOf } from '../../kubernetes/metadata';
+import { displayNameOf, identityOf } from '../../kubernetes/metadata';
 import { containerNameAt, templatePathsOf } from '../../kubernetes/workload';
 
 /** The last of an object's chain of controllers: the Deployment of a Pod, or its ReplicaSet if the input has no more. */
@@ -91,8 +91,8 @@ function controllerOf({ object, target }: Manifest): Json | undefined {
 
 /** Of the object, or of one that it refers to. People strip the UIDs from a dump, so the name has to do. */
 function idOf({ object }: Manifest, reference?: Json): string {
-  const { apiVersion, kind, name } = reference ?? { ...object, name: metadataOf(object).name } as Json;
-  return JSON.stringify([groupOf(apiVersion), kind, metadataOf(object).namespace, name]);
+  const { apiVersion, kind, name } = reference ?? { ...object, name: identityOf(object).name } as Json;
+  return JSON.stringify([groupOf(apiVersion), kind, identityOf(object).namespace, name]);
 }
 
 function resourceOf(object: Json): string {
