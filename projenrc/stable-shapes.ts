@@ -11,7 +11,8 @@ export function withStableShapes(code: string): string {
   let from = 0;
   const visit = (node: Node): void => {
     if (isObjectLiteralExpression(node) && node.properties.length > 1 && isSpreadAssignment(node.properties[0])) {
-      pieces.push(code.slice(from, from = node.properties.pos));
+      pieces.push(code.slice(from, node.properties.pos));
+      from = node.properties.pos;
     }
     forEachChild(node, visit);
   };
