@@ -1,16 +1,15 @@
 import { isJson, Json, valueAt } from './json';
 import { Metadata } from './pod-types';
 
-/** What can be read of an object's or a template's metadata, whatever its shape. */
-export function metadataOf(object: unknown): Metadata {
-  const { name, namespace } = identityOf(object);
-  return { name, namespace, labels: stringsOf(valueAt(object, ['metadata', 'labels'])), annotations: annotationsOf(object) };
-}
+// What can be read of an object's or a template's metadata, whatever its shape.
 
-/** Cheaper than `metadataOf()`, which copies the labels and annotations. */
 export function identityOf(object: unknown): Pick<Metadata, 'name' | 'namespace'> {
   const metadata = (object as { metadata?: Json } | undefined)?.metadata;
   return { name: textOf(metadata?.name), namespace: textOf(metadata?.namespace) };
+}
+
+export function labelsOf(object: unknown): Record<string, string> {
+  return stringsOf(valueAt(object, ['metadata', 'labels']));
 }
 
 export function annotationsOf(object: unknown): Record<string, string> {

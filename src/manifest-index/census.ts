@@ -4,7 +4,7 @@ import { Labels } from './selector';
 import { objectsOf } from './values';
 import { Json, valueAt } from '../kubernetes/json';
 import { KindFacts, KNOWN_KINDS } from '../kubernetes/kinds';
-import { identityOf, metadataOf } from '../kubernetes/metadata';
+import { identityOf, labelsOf } from '../kubernetes/metadata';
 import { templatePathsOf } from '../kubernetes/workload';
 
 // The pods of all workloads, counted by what selects them.
@@ -26,7 +26,7 @@ export function podsOf(object: Json): CountedPod[] {
     const template = valueAt(object, path);
     const spec = valueAt(template, ['spec']);
     const lasts = !facts?.ends || (facts.ends !== true && (valueAt(spec, ['restartPolicy']) ?? 'Always') === 'Always');
-    return template ? [{ object, facts, namespace: identityOf(object).namespace, labels: metadataOf(template).labels ?? {}, spec, lasts }] : [];
+    return template ? [{ object, facts, namespace: identityOf(object).namespace, labels: labelsOf(template), spec, lasts }] : [];
   });
 }
 

@@ -10,7 +10,7 @@ import { isUnattached, soundsUnattached } from './storage';
 import { wholeNumber } from './values';
 import { Json, valueAt } from '../kubernetes/json';
 import { groupOf, KNOWN_KINDS } from '../kubernetes/kinds';
-import { identityOf, metadataOf } from '../kubernetes/metadata';
+import { annotationsOf, identityOf, labelsOf } from '../kubernetes/metadata';
 import { Metadata } from '../kubernetes/pod-types';
 
 /** The API group of each kind that the index reads. */
@@ -190,14 +190,17 @@ export class ManifestIndex {
   }
 
   private addNeighbour(object: Json): void {
-    const { name, namespace, labels, annotations } = metadataOf(object);
+    const { name, namespace } = identityOf(object);
     if (name === undefined) return;
     this.ids.add(keyOf(object.kind === 'Namespace' ? undefined : namespace, `${object.kind}/${name}`));
     switch (object.kind) {
       case 'Namespace': {
         // Several charts may each declare the same one.
         const known = this.namespaces.get(name);
-        this.namespaces.set(name, { labels: merged(known?.labels, labels), annotations: merged(known?.annotations, annotations) });
+        this.namespaces.set(name, {
+          labels: merged(known?.labels, labelsOf(object)),
+          annotations: merged(known?.annotations, annotationsOf(object)),
+        });
         break;
       }
       case 'Service': {

@@ -1,7 +1,7 @@
 import { Fault, Rule, warning } from './rule';
 import { unsafeEdits } from '../findings/remedy';
 import { Json } from '../kubernetes/json';
-import { identityOf, metadataOf } from '../kubernetes/metadata';
+import { identityOf, labelsOf } from '../kubernetes/metadata';
 import { hasTurn, HELM, installerOf } from '../manifest-index/install-order';
 import { PodView } from '../view/pod-view';
 import { Reference, referencesOf } from '../view/references';
@@ -33,7 +33,7 @@ function comesTooLate(needed: Json, { id, field }: Reference, { object, kind, is
   if (!hasTurn(object) && !hasTurn(needed)) return undefined;
   const installer = installerOf(object, needed);
   const [own, other] = [installer.turnOf(object), installer.turnOf(needed)];
-  const [release, otherRelease] = [object, needed].map((one) => metadataOf(one).labels?.['app.kubernetes.io/instance']);
+  const [release, otherRelease] = [object, needed].map((one) => labelsOf(one)['app.kubernetes.io/instance']);
   if (!own || !other || (release && otherRelease && release !== otherRelease)) return undefined;
   // Of its hooks, Helm waits only for Jobs and Pods.
   if (installer === HELM && own.phase !== 0 && !isJob) return undefined;

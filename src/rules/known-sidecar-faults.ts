@@ -1,7 +1,7 @@
 import { Fault, warning } from './rule';
 import { move, unsafeEdits } from '../findings/remedy';
 import { FieldPath, valueAt } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { stringsOf } from '../kubernetes/metadata';
 import { asksForSidecar } from '../programs/sidecars';
 import { waitsFor } from '../view/dependencies';
 import { podField, PodView } from '../view/pod-view';
@@ -27,7 +27,7 @@ export function misplacedSidecarRequests(view: PodView): Fault[] {
   const isMissed = (key: string): boolean => asksForSidecar(key) && pod.metadata.annotations?.[key] === undefined;
   const report = (holder: FieldPath, map: 'labels' | 'annotations', place: string): Fault[] => {
     const entries = valueAt(object, [...holder, 'metadata', map]) ?? {};
-    return Object.keys(entries).filter((key) => isMissed(key) && !/^false$/i.test(metadataOf(valueAt(object, holder))[map]?.[key] ?? 'false')).map((key) => warning(
+    return Object.keys(entries).filter((key) => isMissed(key) && !/^false$/i.test(stringsOf(entries)[key] ?? 'false')).map((key) => warning(
       [...holder, 'metadata', map, key],
       `${key} is ${place}, where its injector does not look for it, so the pod gets no sidecar.`,
       `Move it, with that injector's other settings, to ${podField(view, 'metadata', 'annotations').join('.')}.`,

@@ -3,7 +3,7 @@ import { errorIf, Fault, info, Rule, warning } from './rule';
 import { move } from '../findings/remedy';
 import { InputError } from '../kubernetes/input-error';
 import { FieldPath, valueAt } from '../kubernetes/json';
-import { metadataOf } from '../kubernetes/metadata';
+import { annotationsOf, labelsOf } from '../kubernetes/metadata';
 import { SettingFault } from '../mesh/adapter';
 import { podField, PodView } from '../view/pod-view';
 
@@ -28,12 +28,13 @@ function outsideTemplate({ kind, object, pod, templatePath, jobSpecPath = [], ta
   const places: [string, FieldPath][] = [[`the ${kind} itself`, []]];
   if (jobSpecPath.length > 2) places.push([`the ${jobSpecPath.at(-2)}`, jobSpecPath.slice(0, -1)]);
   return places.flatMap(([place, holder]) => {
-    const { labels, annotations = {} } = metadataOf(valueAt(object, holder));
+    const labels = labelsOf(valueAt(object, holder));
+    const annotations = annotationsOf(valueAt(object, holder));
     return Object.keys({ ...labels, ...annotations })
       .filter((key) => mesh.isPodSetting(key) && onPod[key] === undefined)
       .map((key) => {
         const tail = ['metadata', key in annotations ? 'annotations' : 'labels', key];
-        const edits = move(annotations[key] ?? labels![key], [...holder, ...tail], [...templatePath, ...tail]);
+        const edits = move(annotations[key] ?? labels[key], [...holder, ...tail], [...templatePath, ...tail]);
         return warning([...holder, ...tail], `${key} is on ${place}, where ${mesh.name} does not look for it.`, undefined, { safe: !DECIDES_MEMBERSHIP.test(key), edits });
       });
   });

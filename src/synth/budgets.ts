@@ -13,7 +13,7 @@ import { nearest } from '../engine/options/layers';
 import { hasFeature } from '../kubernetes/features';
 import { InputError } from '../kubernetes/input-error';
 import { isSame, Json, valueAt } from '../kubernetes/json';
-import { identityOf, metadataOf } from '../kubernetes/metadata';
+import { identityOf, labelsOf } from '../kubernetes/metadata';
 import { KubernetesVersion } from '../kubernetes/version';
 import { ManifestIndex } from '../manifest-index/manifest-index';
 import { takesBudget } from '../plan/idle-options';
@@ -73,7 +73,7 @@ function budgetFor(item: Item, calls: readonly Call[]): Json | undefined {
   checkAmounts(budget!);
 
   const { namespace } = identityOf(json);
-  const { labels = {} } = metadataOf(valueAt(json, facts.templatePaths[0]));
+  const labels = labelsOf(valueAt(json, facts.templatePaths[0]));
   const [own] = ownBudgets(item.object).budgetsFor(namespace, labels);
   if (own && scopeDepth === undefined) {
     warnOnce(item.object, `${workload!.location}: PodDisruptionBudget "${own.name}" selects its pods already, so disruptionBudget adds none. ` +

@@ -1,5 +1,5 @@
 import { Json } from '../../kubernetes/json';
-import { metadataOf } from '../../kubernetes/metadata';
+import { identityOf, labelsOf } from '../../kubernetes/metadata';
 
 export interface Selector {
   readonly kind?: string;
@@ -21,7 +21,8 @@ export interface Selectable {
 }
 
 export function selectableOf(object: Json): Selectable {
-  const { name, labels = {} } = metadataOf(object);
+  const { name } = identityOf(object);
+  const labels = labelsOf(object);
   return { kind: String(object.kind), name, labelOf: (key) => Object.hasOwn(labels, key) ? labels[key] : undefined };
 }
 
