@@ -1,9 +1,16 @@
 import { run } from './shell';
 
-/**
- * Runs `go build` for a static program. Go's cache is keyed by these flags, so every build here shares one standard library.
- * Leaving out debug data and collecting garbage less often take about a third off a first build.
- */
+// Go's cache is keyed by these flags, so every build and test here shares one standard library.
+// Leaving out debug data and collecting garbage less often take about a third off a first build.
+const FLAGS = ['-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false', '-ldflags=-s -w'];
+const ENV = { CGO_ENABLED: '0', GOGC: '400' };
+
+/** Runs `go build` for a static program. */
 export function goBuild(cwd: string, ...args: string[]): void {
-  run(cwd, ['go', 'build', '-trimpath', '-buildvcs=false', '-gcflags=all=-dwarf=false', '-ldflags=-s -w', ...args], { CGO_ENABLED: '0', GOGC: '400' });
+  run(cwd, ['go', 'build', ...FLAGS, ...args], ENV);
+}
+
+/** Runs the tests of a module, and gives their report. Vetting would analyse the whole standard library first. */
+export function goTest(cwd: string): string {
+  return run(cwd, ['go', 'test', ...FLAGS, '-vet=off', './...'], ENV);
 }

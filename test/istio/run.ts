@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { install, RegistryRefusal, RELEASE } from './rig/install';
+import { goTest } from '../../projenrc/go-build';
 import { launch, prepare } from '../cluster/rig/launch';
 import { keepLogs, run } from '../cluster/rig/rig';
 
@@ -11,6 +12,8 @@ async function main() {
   if (positionals.length === 0 && !values['build-only']) {
     // A skip that was given too readily would hide the whole suite.
     await run(process.execPath, ['--import', 'tsx', '--test', '--test-reporter=spec', join(__dirname, 'install.test.ts')]);
+    // The rollouts' controls rely on a client that never drops a connection by itself.
+    console.log(goTest(join(__dirname, '..', 'cluster', 'stand-ins')));
   }
   install();
   if (values['build-only']) {

@@ -75,7 +75,7 @@ func (l *lane) warmUp() {
 	url, _, _ := strings.Cut(l.URL, "?")
 	var err error
 	for range warmUpTries {
-		l.client = l.newClient()
+		l.client = l.newClient((&net.Dialer{}).DialContext)
 		if _, err = l.post(url); err == nil {
 			return
 		}
@@ -144,24 +144,30 @@ func (l *lane) post(url string) (caller string, err error) {
 	return response.Header.Get("Caller"), err
 }
 
-func (l *lane) newClient() *http.Client {
-	protocols := &http.Protocols{}
-	protocols.SetHTTP1(l.Protocol != "http2")
-	protocols.SetHTTP2(l.Protocol == "http2")
-	protocols.SetUnencryptedHTTP2(l.Protocol == "http2")
-	return &http.Client{Timeout: 30 * time.Second, Transport: &http.Transport{
-		Protocols:         protocols,
-		DisableKeepAlives: l.Protocol == "new",
-		// Traefik makes up its default certificate at each start.
-		TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
-		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := (&net.Dialer{}).DialContext(ctx, network, address)
-			if err != nil {
-				return nil, err
-			}
-			return &connection{Conn: conn, lane: l}, nil
-		},
-	}}
+func (l *lane) newClient(dial dialer) *http.Client {
+	tracked := func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := dial(ctx, network, address)
+		if err != nil {
+			return nil, err
+		}
+		return &connection{Conn: conn, lane: l}, nil
+	}
+	var transport http.RoundTripper = &keepAlive{dial: tracked}
+	if l.Protocol != "keep-alive" {
+		protocols := &http.Protocols{}
+		protocols.SetHTTP1(l.Protocol == "new")
+		protocols.SetHTTP2(l.Protocol == "http2")
+		protocols.SetUnencryptedHTTP2(l.Protocol == "http2")
+		transport = &http.Transport{Protocols: protocols, DisableKeepAlives: l.Protocol == "new", TLSClientConfig: anyCertificate(), DialContext: tracked}
+	}
+	return &http.Client{Timeout: 30 * time.Second, Transport: transport}
+}
+
+type dialer = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// Traefik makes up its default certificate at each start.
+func anyCertificate() *tls.Config {
+	return &tls.Config{InsecureSkipVerify: true}
 }
 
 // A connection belongs to the pod that last answered on it. It can close before that answer has been read.
