@@ -76,20 +76,23 @@ export function counts(rollout: Rollout): string {
 }
 
 /**
- * The lanes that still had a connection to an old pod when its server stopped. Such a lane loses a request only if it
- * sends one just as the server closes, which is too rare to wait for.
+ * Asserts whether each lane still had a connection to an old pod when its server stopped. A lane that did loses a request
+ * only if it sends one just as the server closes, which is too rare to wait for.
  *
  * @param stop the journal entry at which the server closes what is left, as in `app stop` for its SIGTERM.
  * @param lanes those whose connections end in the old pods, rather than in the client's own proxy.
  */
-export function stillOpenAt(t: IstioTrial, stop: string, { oldPods }: Rollout, lanes: LaneResult[]): LaneResult[] {
+export function assertConnections(t: IstioTrial, state: 'open at' | 'closed before', stop: string, { oldPods }: Rollout, lanes: LaneResult[]): void {
   const stops = t.journal.all(stop).filter(({ pod }) => oldPods.includes(pod));
   assert.equal(stops.length, oldPods.length, `an old pod has no "${stop}"`);
   assert.ok(lanes.length > 0);
-  return lanes.filter(({ name, closed }) => {
-    assert.ok(oldPods.some(pod => pod in closed), `${name} never had a connection to an old pod`);
-    return stops.some(({ pod, at }) => closed[pod] > at - MARGIN_MILLIS);
-  });
+  for (const { name, closed } of lanes) {
+    const leads = stops.filter(({ pod }) => pod in closed).map(({ pod, at }) => Math.round(at - closed[pod]));
+    assert.ok(leads.length > 0, `${name} never had a connection to an old pod`);
+    const lead = Math.min(...leads);
+    const when = `${Math.abs(lead)} ms ${lead > 0 ? 'before' : 'after'} "${stop}"`;
+    assert.equal(lead < MARGIN_MILLIS ? 'open at' : 'closed before', state, `${name} left the old pods ${when}`);
+  }
 }
 
 /** Has a client of each kind call a URL for a few seconds. Gives `ok` or the error for each call. */

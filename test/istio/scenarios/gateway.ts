@@ -5,7 +5,7 @@ import { PodLifecycle } from '../../../src';
 import { bothModes, legacy } from '../../cluster/harness/scenario';
 import { until } from '../../cluster/harness/wait';
 import { plainDeployment } from '../../cluster/scenarios/plain';
-import { assertNoneLost, assertSomeLost, everyProtocol, Rollout, rollWithClients, stillOpenAt } from '../harness/clients';
+import { assertConnections, assertNoneLost, assertSomeLost, everyProtocol, Rollout, rollWithClients } from '../harness/clients';
 import { IstioScenario, IstioTrial } from '../harness/trial';
 
 const GATEWAY_LABELS = { app: 'gateway' };
@@ -69,7 +69,7 @@ export const GATEWAY: IstioScenario[] = [
       rollout.lanes.forEach(({ callers }) => assert.deepEqual(Object.keys(callers), [`spiffe://cluster.local/ns/${t.name}/sa/default`]));
       // A gateway moves its clients on after SIGTERM, while it drains.
       await until('both old proxies to exit', () => t.journal.all('proxy exit').filter(({ pod }) => rollout.oldPods.includes(pod)).length === 2);
-      assert.deepEqual(stillOpenAt(t, 'proxy exit', rollout, rollout.lanes.filter(({ protocol }) => protocol !== 'new')), []);
+      assertConnections(t, 'closed before', 'proxy exit', rollout, rollout.lanes.filter(({ protocol }) => protocol !== 'new'));
       return assertNoneLost(rollout);
     },
   },

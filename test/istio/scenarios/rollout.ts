@@ -5,7 +5,7 @@ import { Hook } from '../../../src';
 import { bothModes, legacy } from '../../cluster/harness/scenario';
 import { plainDeployment } from '../../cluster/scenarios/plain';
 import { BACKEND } from '../harness/backend';
-import { assertNoneLost, assertSomeLost, counts, everyProtocol, Lane, Rollout, rollWithClients, stillOpenAt } from '../harness/clients';
+import { assertConnections, assertNoneLost, assertSomeLost, counts, everyProtocol, Lane, Rollout, rollWithClients } from '../harness/clients';
 import { IstioScenario, IstioTrial } from '../harness/trial';
 
 /** Only the ports for clients outside the mesh take plain text. */
@@ -47,7 +47,7 @@ export const ROLLOUT: IstioScenario[] = [
       webDeployment(t, { replicas: 2 }, OTHER_PORTS);
       const rollout = await roll(t, AS_HTTP);
       const note = assertNoneLost(rollout);
-      assert.deepEqual(stillOpenAt(t, 'app stop', rollout, lasting(rollout).filter(({ from }) => from === 'unmeshed')), []);
+      assertConnections(t, 'closed before', 'app stop', rollout, lasting(rollout).filter(({ from }) => from === 'unmeshed'));
       for (const { from, callers } of rollout.lanes) {
         assert.deepEqual(Object.keys(callers), [from === 'meshed' ? `spiffe://cluster.local/ns/${t.name}/sa/default` : '']);
       }
@@ -72,7 +72,7 @@ export const ROLLOUT: IstioScenario[] = [
       web.lifecycle.addPreStop('app', Hook.httpPost('/close-connections'));
       web.lifecycle.addPreStop('app', Hook.sleep(Duration.seconds(3)));
       const rollout = await roll(t, AS_TCP);
-      assert.deepEqual(stillOpenAt(t, 'app stop', rollout, lasting(rollout)), []);
+      assertConnections(t, 'closed before', 'app stop', rollout, lasting(rollout));
       return assertNoneLost(rollout);
     },
   },
@@ -83,7 +83,7 @@ export const ROLLOUT: IstioScenario[] = [
     async run(t) {
       webDeployment(t, { replicas: 2 }, OTHER_PORTS);
       const rollout = await roll(t, AS_TCP);
-      assert.deepEqual(stillOpenAt(t, 'app stop', rollout, lasting(rollout)), lasting(rollout));
+      assertConnections(t, 'open at', 'app stop', rollout, lasting(rollout));
       return counts(rollout);
     },
   },

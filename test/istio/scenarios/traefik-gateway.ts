@@ -7,7 +7,7 @@ import { GatewayApiOptions, IngressControllerWithMesh } from '../../../src';
 import * as api from '../../cluster/harness/api';
 import { bothModes, legacy, Variant } from '../../cluster/harness/scenario';
 import { pause, until } from '../../cluster/harness/wait';
-import { assertNoneLost, assertSomeLost, everyProtocol, Lane, rollWithClients, stillOpenAt } from '../harness/clients';
+import { assertConnections, assertNoneLost, assertSomeLost, everyProtocol, Lane, rollWithClients } from '../harness/clients';
 import { addCertificate, Answer, ask, find, heldByTraefik, identityOf, traefik } from '../harness/edge';
 import { IstioScenario, IstioTrial } from '../harness/trial';
 
@@ -225,7 +225,7 @@ export const TRAEFIK_GATEWAY: IstioScenario[] = [
     underLoad: true,
     async run(t) {
       const rollout = await roll(t, 'controller');
-      assert.deepEqual(stillOpenAt(t, 'traefik stop', rollout, heldByTraefik(rollout)), []);
+      assertConnections(t, 'closed before', 'traefik stop', rollout, heldByTraefik(rollout));
       return assertNoneLost(rollout);
     },
   },

@@ -3,7 +3,7 @@ import * as kplus from 'cdk8s-plus-27';
 import { webDeployment } from './server';
 import * as api from '../../cluster/harness/api';
 import { bothModes, legacy } from '../../cluster/harness/scenario';
-import { assertNoneLost, callRepeatedly, counts, everyProtocol, Lane, Rollout, rollWithClients, stillOpenAt } from '../harness/clients';
+import { assertConnections, assertNoneLost, callRepeatedly, counts, everyProtocol, Lane, Rollout, rollWithClients } from '../harness/clients';
 import { find, heldByTraefik, identityOf, traefik } from '../harness/edge';
 import { IstioScenario, IstioTrial } from '../harness/trial';
 
@@ -50,7 +50,7 @@ export const TRAEFIK: IstioScenario[] = [
     async run(t) {
       const edge = await deployEdge(t, 2);
       const rollout = await roll(t, edge);
-      assert.deepEqual(stillOpenAt(t, 'traefik stop', rollout, heldByTraefik(rollout)), []);
+      assertConnections(t, 'closed before', 'traefik stop', rollout, heldByTraefik(rollout));
       rollout.lanes.forEach(({ callers }) => assert.deepEqual(Object.keys(callers), [edge.identity]));
       return assertNoneLost(rollout);
     },
@@ -64,7 +64,7 @@ export const TRAEFIK: IstioScenario[] = [
         const container = spec.containers.find(({ name }: api.Manifest) => name === 'traefik');
         container.args = container.args.filter((flag: string) => !flag.includes('keepAliveMaxTime'));
       }));
-      assert.deepEqual(stillOpenAt(t, 'traefik stop', rollout, heldByTraefik(rollout)), heldByTraefik(rollout));
+      assertConnections(t, 'open at', 'traefik stop', rollout, heldByTraefik(rollout));
       return counts(rollout);
     },
   },
