@@ -87,10 +87,10 @@ export function assertConnections(t: IstioTrial, state: 'open at' | 'closed befo
   assert.equal(stops.length, oldPods.length, `an old pod has no "${stop}"`);
   assert.ok(lanes.length > 0);
   for (const { name, closed } of lanes) {
-    const leads = stops.filter(({ pod }) => pod in closed).map(({ pod, at }) => Math.round(at - closed[pod]));
+    const leads = stops.filter(({ pod }) => pod in closed).map(({ pod, at }) => at - closed[pod]);
     assert.ok(leads.length > 0, `${name} never had a connection to an old pod`);
     const lead = Math.min(...leads);
-    const when = `${Math.abs(lead)} ms ${lead > 0 ? 'before' : 'after'} "${stop}"`;
+    const when = `${Math.abs(lead).toFixed()} ms ${lead > 0 ? 'before' : 'after'} "${stop}"`;
     assert.equal(lead < MARGIN_MILLIS ? 'open at' : 'closed before', state, `${name} left the old pods ${when}`);
   }
 }

@@ -22,12 +22,12 @@ type keepAlive struct {
 	conn    net.Conn
 	answers *bufio.Reader
 	// Gets one value once the server has sent something, or has closed.
-	stirred chan error
+	readable chan error
 }
 
 func (k *keepAlive) RoundTrip(request *http.Request) (*http.Response, error) {
 	// The server has ended the connection while it was idle, which costs no request.
-	if len(k.stirred) > 0 {
+	if len(k.readable) > 0 {
 		k.CloseIdleConnections()
 	}
 	if k.conn == nil {
@@ -72,11 +72,11 @@ func (k *keepAlive) connect(request *http.Request) error {
 
 // watch waits for the next answer. It starts while the connection is idle, so that a close is seen when it happens.
 func (k *keepAlive) watch() {
-	conn, answers, stirred := k.conn, k.answers, make(chan error, 1)
-	k.stirred = stirred
+	conn, answers, readable := k.conn, k.answers, make(chan error, 1)
+	k.readable = readable
 	go func() {
 		_, err := answers.Peek(1)
-		stirred <- err
+		readable <- err
 		if err != nil {
 			conn.Close()
 		}
@@ -88,7 +88,7 @@ func (k *keepAlive) exchange(request *http.Request) (*http.Response, error) {
 	if err := request.Write(k.conn); err != nil {
 		return nil, err
 	}
-	if err := <-k.stirred; err != nil {
+	if err := <-k.readable; err != nil {
 		return nil, err
 	}
 	response, err := http.ReadResponse(k.answers, request)
